@@ -1,0 +1,45 @@
+"""Files and folders that appear whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+
+def scratch_beside(path: Path) -> Path:
+    """An unused hidden name on the same file system as `path`."""
+    return path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """Write `path`, replacing what was there only when the block succeeds."""
+    if path.exists() and not path.is_file():  # a device or a pipe can't be replaced
+        with path.open("wb") as stream:
+            yield stream
+        return
+    path = path.resolve()
+    scratch = scratch_beside(path)
+    try:
+        with scratch.open("xb") as stream:
+            if path.exists():
+                shutil.copymode(path, scratch)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    """A hidden folder to fill and then rename; whatever is left of it is removed."""
+    scratch = scratch_beside(beside)
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""Annotated documents, and the formats they are read from and written to."""

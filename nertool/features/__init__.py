@@ -1,0 +1,1 @@
+"""Text in, arrays out: the one featuriser of training and tagging."""

@@ -1,0 +1,1 @@
+"""nertool inside other frameworks."""

@@ -1,0 +1,1 @@
+"""Running stored models on text. Never imports torch."""

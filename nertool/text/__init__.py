@@ -1,0 +1,1 @@
+"""Normalisation with offsets, language, sentences and units."""

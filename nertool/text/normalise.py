@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nertool.text.arrays import ranges
+
 # Kinds of character. Those from LOWER up make words.
 SPACE, IGNORED, MARK, SYMBOL, LOWER, UPPER, DIGIT, HANGUL, HANJA, FOREIGN = range(1, 11)
 # What stands before a character.
@@ -87,6 +89,20 @@ class Characters:
         """The codes in lower case, with every digit as `0`."""
         return _LOWERED.take(self.codes)
 
+    def select(self, texts: np.ndarray) -> "Characters":
+        """Only the given texts."""
+        firsts, lasts = self.bounds.take(texts), self.bounds.take(texts + 1)
+        kept = ranges(firsts, lasts - firsts)
+        return Characters(
+            self.codes.take(kept),
+            self.kinds.take(kept),
+            np.append(self.gaps.take(kept), np.uint8(BREAK)),
+            self.starts.take(kept),
+            self.ends.take(kept),
+            self.origins.take(texts),
+            np.append(0, np.cumsum(lasts - firsts)),
+        )
+
 
 def normalise(texts: Sequence[str]) -> Characters:
     """Compose to NFC, fold typographic forms to plain ones and drop what is invisible."""
@@ -113,7 +129,7 @@ def normalise(texts: Sequence[str]) -> Characters:
     gaps = gaps.astype(np.uint8)
     gaps[bounds] = BREAK
     kinds = (described >> _KIND_SHIFT).astype(np.uint8)
-    return Characters(described & _CODE_MASK, kinds, gaps, starts, ends, origins, bounds)
+    return Characters(described & _CODE_MASK, kinds, gaps, starts, ends, origins[:-1], bounds)
 
 
 def _compose(text: str, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -1,0 +1,79 @@
+"""Reading name lists: plain ones named by type, SENNA's, and CoNLL's `TYPE name` list."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from nertool.errors import NertoolError
+from nertool.text.files import content_suffix, read_lines
+
+TYPES = ("person", "location", "organisation", "miscellaneous")
+_SPELLINGS = (
+    "per pers person persons people ps",
+    "loc location locations place places lc gpe",
+    "org orgs organisation organisations organization organizations og",
+    "misc miscellaneous",
+)
+_TYPE_OF = {word: kind for kind, words in zip(TYPES, _SPELLINGS, strict=True) for word in words.split()}
+_NOT_LISTS = re.compile(r"\.|readme|licen[cs]e|copying|notice|credits|sources|words\.lst|embeddings", re.I)
+
+
+def read_gazetteers(path: Path, encoding: str = "utf-8") -> dict[str, list[str]]:
+    """The distinct names of each of TYPES, from one list or a folder of them."""
+    names: dict[str, dict[str, None]] = {kind: {} for kind in TYPES}
+    for file in _lists_in(path) if path.is_dir() else [path]:
+        for kind, name in _entries(file, encoding):
+            names[kind][" ".join(name.split())] = None
+    if not any(names.values()):
+        raise NertoolError(
+            f"{path} holds no names. Give a folder of lists such as person.txt and location.txt, "
+            "with one name a line."
+        )
+    return {kind: list(found) for kind, found in names.items()}
+
+
+def _lists_in(folder: Path) -> list[Path]:
+    files = [file for file in sorted(folder.iterdir()) if file.is_file() and not _NOT_LISTS.match(file.name)]
+    if any(map(_is_senna, files)):  # SENNA keeps its other word lists in the same folder
+        files = [file for file in files if file.suffix != ".lst" or _is_senna(file)]
+    return [file for file in files if content_suffix(file) not in (".dat", ".md", ".safetensors")]
+
+
+def _is_senna(file: Path) -> bool:
+    return file.suffix == ".lst" and file.with_suffix(".dat").is_file()
+
+
+def _named_type(file: Path) -> str | None:
+    kinds = {_TYPE_OF[word] for word in re.findall("[a-z]+", file.name.lower()) if word in _TYPE_OF}
+    return kinds.pop() if len(kinds) == 1 else None
+
+
+def _entries(file: Path, encoding: str) -> Iterator[tuple[str, str]]:
+    """Each type and name. The file's name gives the type, or else each line's first word does."""
+    kind = _named_type(file)
+    if kind and _is_senna(file):
+        yield from ((kind, name) for name in _senna_names(file))
+        return
+    for number, line in enumerate(read_lines(file, encoding), 1):
+        words = line.split()
+        if not words or words[0] == "#":
+            continue
+        if kind:
+            yield kind, line
+        elif words[0].lower() in _TYPE_OF and words[1:]:
+            yield _TYPE_OF[words[0].lower()], " ".join(words[1:])
+        else:
+            raise NertoolError(
+                f"{file}:{number}: {line[:40]!r} has no type. Name the file after its type "
+                f"({', '.join(TYPES)}), or start each line with PER, LOC, ORG or MISC."
+            )
+
+
+def _senna_names(file: Path) -> list[str]:
+    """SENNA's lists are Latin-1 and hold prefixes of names too; the `.dat` marks the whole ones."""
+    lines, flags = list(read_lines(file, "latin-1")), file.with_suffix(".dat").read_bytes()
+    if len(lines) != len(flags):
+        raise NertoolError(
+            f"{file} has {len(lines):,} lines, but its .dat file marks {len(flags):,}. Copy both again."
+        )
+    return [line for line, whole in zip(lines, flags, strict=True) if whole and line.strip()]

@@ -44,7 +44,7 @@ def package_file(package: str, path: str) -> Path:
 
 def spellings(names: Iterable[str]) -> set[str]:
     """The names in Western European letters, each also without its accents, as news often prints it."""
-    found = set()
+    found: set[str] = set()
     for name in names:
         name = name.strip().replace("’", "'")
         bare = "".join(c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c))

@@ -1,0 +1,100 @@
+"""From units to the rows that a network reads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from nertool.features.gazetteer import gazetteer_marks
+from nertool.features.gazetteer_files import TYPES
+from nertool.features.hashing import PADDING, salted
+from nertool.features.morpheme_matches import MorphemeMatches, match_morphemes
+from nertool.features.spelling import Spelling
+from nertool.features.tables import Table
+from nertool.text.units import Units
+
+GAZETTEER, VECTORS = "gazetteer", "vectors"
+
+
+class Column(NamedTuple):
+    """One feature of each unit, and the table that it is looked up in."""
+
+    feature: str
+    table: str
+
+
+class Features:
+    """The features of some units, each worked out at most once."""
+
+    def __init__(self, units: Units, tables: Mapping[str, Table], lang: str) -> None:
+        self.spelling, self._tables, self._lang = Spelling(units), tables, lang
+
+    @cached_property
+    def _marks(self) -> np.ndarray:
+        return gazetteer_marks(self._tables[GAZETTEER], self.spelling, self._lang)
+
+    @cached_property
+    def _morphemes(self) -> MorphemeMatches:
+        return match_morphemes(self._tables[VECTORS], self.spelling)
+
+    def hashes(self, feature: str) -> np.ndarray:
+        spelling = self.spelling
+        match feature.split("-"):
+            case ["lower"]:
+                return spelling.lower
+            case ["prefix", size]:
+                return spelling.prefix(int(size))
+            case ["suffix", size]:
+                return spelling.suffix(int(size))
+            case ["bigram", side]:
+                return spelling.bigrams(1 if side == "right" else -1)
+            case ["pos"]:
+                return spelling.pos()
+            case ["capitals"]:
+                return salted(0, spelling.capitals)
+            case ["shape"]:
+                return salted(0, spelling.shape())
+            case ["spacing"]:
+                return salted(0, spelling.spacing * 16 + spelling.units.chars.kinds.take(spelling.first))
+            case ["listed", kind]:
+                return salted(0, self._marks[:, TYPES.index(kind)])
+            case ["morpheme", part]:
+                return salted(0, getattr(self._morphemes, part))
+        raise ValueError(feature)
+
+    def rows(self, column: Column) -> np.ndarray:
+        table = self._tables[column.table]
+        match column.feature.split("-"):
+            case ["word"]:
+                return self.spelling.vector_rows(table)
+            case ["morpheme", "starting" | "ending" | "covering" as part]:
+                return getattr(self._morphemes, part)
+        return table.index.find(self.hashes(column.feature))
+
+
+@dataclass
+class Featuriser:
+    lang: str
+    columns: Sequence[Column]
+    tables: dict[str, Table]
+
+    def ids(self, units: Units) -> np.ndarray:
+        """[column, unit]: each feature's row in its table, and a last unit of padding."""
+        features = Features(units, self.tables, self.lang)
+        ids = np.full((len(self.columns), len(units) + 1), PADDING, np.int32)
+        for row, column in zip(ids, self.columns, strict=True):
+            row[:-1] = features.rows(column)
+        return ids
+
+    def inputs(self, ids: np.ndarray) -> np.ndarray:
+        """The rows that `ids` [column, ...] name, joined as bytes. Fewer columns than all give the first ones."""
+        tables = (self.tables[column.table] for column in self.columns)
+        parts = [part for table, rows in zip(tables, ids, strict=False) for part in table.unpack(rows)]
+        return np.concatenate(parts, axis=-1)
+
+    def scaling(self, columns: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The scale and offset that turn `inputs` into numbers."""
+        tables = [self.tables[column.table] for column in self.columns[:columns]]
+        return np.hstack([table.scale for table in tables]), np.hstack([table.offset for table in tables])

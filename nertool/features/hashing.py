@@ -1,0 +1,69 @@
+"""Hashes of substrings, many at a time, and an index to look them up in.
+
+Stored tables hold these hashes in place of strings, so the constants are part of the model format.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_BASE = 0x9E3779B97F4A7C15
+_INVERSE = pow(_BASE, -1, 1 << 64)
+_SALT = np.uint64(0xD6E8FEB86659FD93)
+PADDING, UNKNOWN = 0, 1
+
+
+@lru_cache(maxsize=4)
+def _powers(bits: int) -> tuple[np.ndarray, np.ndarray]:
+    up, down = (np.full(1 << bits, base, np.uint64).cumprod() for base in (_BASE, _INVERSE))
+    return up, down * np.uint64(_BASE)
+
+
+class Substrings:
+    """The hash of `codes[first:last]` is the sum of `codes[first + i] * BASE ** (i + 1)`, modulo 2 ** 64."""
+
+    def __init__(self, codes: np.ndarray) -> None:
+        up, self._down = _powers(max(12, len(codes).bit_length() + 1 & ~1))
+        self._sums = np.zeros(len(codes) + 1, np.uint64)
+        np.cumsum(codes * up[: len(codes)], out=self._sums[1:])
+
+    def __call__(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        return (self._sums.take(last) - self._sums.take(first)) * self._down.take(first)
+
+
+def pair_hashes(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The hashes of strings of two characters."""
+    return (left + right * np.uint64(_BASE)) * np.uint64(_BASE)
+
+
+def salted(hashes: ArrayLike, numbers: ArrayLike) -> np.ndarray:
+    """Hashes that also depend on small numbers; 0 changes nothing."""
+    return np.asarray(hashes, np.uint64) + np.asarray(numbers).astype(np.uint64) * _SALT
+
+
+def short_keys(hashes: np.ndarray) -> np.ndarray:
+    """The 32 bits of each hash that tables store."""
+    return (hashes >> np.uint64(32)).astype(np.uint32)
+
+
+class KeyIndex:
+    """Finds hashes among sorted `keys`. Key `i` has row `i + 2`, after PADDING and UNKNOWN."""
+
+    def __init__(self, keys: np.ndarray) -> None:
+        bits = len(keys).bit_length() + 1
+        self._shift = np.uint32(32 - bits)
+        self._buckets = np.zeros((1 << bits) + 1, np.int32)
+        np.cumsum(np.bincount(keys >> self._shift, minlength=1 << bits), out=self._buckets[1:])
+        self._keys = np.append(keys, np.uint32(0xFFFFFFFF))
+
+    def find(self, hashes: np.ndarray) -> np.ndarray:
+        wanted = short_keys(hashes)
+        at = self._buckets.take(wanted >> self._shift)
+        met = self._keys.take(at)
+        going = (met < wanted).nonzero()[0]
+        while len(going):
+            at[going] = places = at.take(going) + 1
+            met[going] = keys = self._keys.take(places)
+            going = going[keys < wanted.take(going)]
+        return (at + 1) * ((met == wanted) & (at < len(self._keys) - 1)) + 1

@@ -1,0 +1,118 @@
+"""Exact inference in a batch of linear-chain CRFs, for tagging and for training.
+
+Everything is float64, so that a sentence's result does not depend on the others in its batch.
+"""
+
+import numpy as np
+
+from nertool.tagging.scheme import OUTSIDE, Scheme
+
+
+class Lattice:
+    """The distribution over tag sequences, given `scores` [time, batch, tag] and `transitions` [from, to].
+
+    Each sentence stands between two fixed `O` tags, and padding is more of them, so no step needs a mask.
+    A score or transition of minus infinity forbids. Arrays inside are [1 + time + 1, tag, batch].
+    """
+
+    def __init__(self, scores: np.ndarray, lengths: np.ndarray, transitions: np.ndarray) -> None:
+        steps, batch, tags = scores.shape
+        self.lengths, self.transitions = lengths, transitions
+        self.moves = moves = np.exp(transitions, dtype=np.float64)
+        self.real = np.arange(steps)[:, None] < lengths
+
+        self.weights = weights = np.zeros((steps + 2, tags, batch))
+        inner = weights[1:-1]
+        inner[:] = scores.transpose(0, 2, 1)
+        self.peaks = inner.max(axis=1)
+        inner -= self.peaks[:, None]
+        np.exp(inner, out=inner)
+        shortest = int(lengths.min())
+        inner[shortest:] *= self.real[shortest:, None]
+        inner[shortest:, OUTSIDE] += ~self.real[shortest:]
+        weights[[0, -1], OUTSIDE] = 1
+
+        # Each step is scaled to sum to 1, and its weights with it: their product along a path is its chance.
+        self.forward = forward = np.empty_like(weights)
+        self.totals = totals = np.empty((steps + 1, 1, batch))
+        forward[0] = weights[0]
+        into, ones = moves.T.copy(), np.ones((1, tags))
+        for previous, current, weight, total in zip(forward, forward[1:], weights[1:], totals, strict=False):
+            np.dot(into, previous, out=current)
+            current *= weight
+            np.dot(ones, current, out=total)
+            current /= total
+        weights[1:] /= totals
+
+        self.backward = backward = np.empty_like(weights)
+        backward[-1] = 1
+        for current, following, weight in zip(backward[-2::-1], backward[::-1], weights[::-1], strict=False):
+            np.dot(moves, following * weight, out=current)
+
+    def marginals(self) -> np.ndarray:
+        """Each tag's probability, [time, batch, tag]."""
+        return (self.forward[1:-1] * self.backward[1:-1]).transpose(0, 2, 1)
+
+    def log_partition(self) -> np.ndarray:
+        """For each sentence, the log of the summed exponentials of all paths' scores."""
+        counted = np.arange(len(self.totals))[:, None] <= self.lengths
+        return (np.log(self.totals[:, 0]) * counted).sum(axis=0) + (self.peaks * self.real).sum(axis=0)
+
+    def expected_transitions(self) -> np.ndarray:
+        """How often each transition is taken, summed over the batch."""
+        ahead = self.weights[1:] * self.backward[1:]
+        counts = (self.forward[:-1] @ ahead.transpose(0, 2, 1)).sum(axis=0) * self.moves
+        counts[OUTSIDE, OUTSIDE] -= (~self.real).sum()
+        return counts
+
+    def best_path(self) -> np.ndarray:
+        """The likeliest tags, [batch, 1 + time + 1].
+
+        A path with more than half the probability is the best, and takes the likeliest tag at each step.
+        Most sentences have one, which leaves few for Viterbi.
+        """
+        likely = (self.forward * self.backward > 0.5).view(np.uint8)
+        numbers = np.arange(len(self.moves), dtype=np.min_scalar_type(len(self.moves)))[:, None]
+        path = (likely * numbers).max(axis=1).astype(np.intp)
+        chosen = np.take_along_axis(self.weights[1:], path[1:, None], axis=1)[:, 0]
+        doubtful = ((chosen * self.moves[path[:-1], path[1:]]).prod(axis=0) <= 0.5).nonzero()[0]
+        if len(doubtful):
+            steps = self.lengths.take(doubtful).max() + 2
+            path[:steps, doubtful] = _viterbi(self.weights[:steps].take(doubtful, axis=2), self.moves)
+        return path.T
+
+    def entities(self, scheme: Scheme) -> tuple[np.ndarray, ...]:
+        """The best path's entities: sentence, first step, step after the last, label and probability."""
+        path = self.best_path()
+        first, last, labels = scheme.decode(path.ravel())
+        rows, starts = np.divmod(first, path.shape[1])
+        starts, ends = starts - 1, starts - 1 + last - first
+        return rows, starts, ends, labels, self.span_probabilities(scheme, rows, starts, ends, labels)
+
+    def span_probabilities(
+        self, scheme: Scheme, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray, labels: np.ndarray
+    ) -> np.ndarray:
+        """The probability that exactly each span is an entity with that label."""
+        staying = self.moves * scheme.continues
+        crossing = self.moves - staying
+        mass = (self.forward[starts, :, rows] @ crossing) * self.weights[starts + 1, :, rows]
+        mass *= scheme.label_of == labels[:, None]
+        going, step = (ends - starts > 1).nonzero()[0], 2
+        while len(going):
+            mass[going] = (mass[going] @ staying) * self.weights[starts[going] + step, :, rows[going]]
+            going, step = going[ends[going] - starts[going] > step], step + 1
+        ahead = self.weights[ends + 1, :, rows] * self.backward[ends + 1, :, rows]
+        return np.einsum("ij,ij->i", mass @ crossing, ahead)
+
+
+def _viterbi(weights: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """The best path through `weights`, which this overwrites; [time, batch]."""
+    options = np.empty((len(moves), *weights.shape[1:]))
+    each_move = moves[:, :, None]
+    for previous, current in zip(weights, weights[1:], strict=False):
+        np.multiply(each_move, previous[:, None], out=options)
+        current *= np.maximum.reduce(options)
+    path = np.zeros((len(weights), weights.shape[2]), np.intp)
+    for step in range(len(weights) - 2, 0, -1):
+        path[step] = (weights[step] * moves.take(path[step + 1], axis=1)).argmax(axis=0)
+    return path

@@ -1,0 +1,94 @@
+"""Finding and reading the gold annotations and the predictions that are to be scored."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from nertool.corpus.document import Document
+from nertool.corpus.reading import Reading, ReadOptions, read_file
+from nertool.corpus.sources import gather
+from nertool.corpus.stored import PreparedCorpus, Split
+from nertool.errors import NertoolError
+from nertool.workspace import Workspace
+
+_PROBLEMS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Annotated:
+    """Documents, none of them blank, and what to tell the user about them."""
+
+    name: str
+    documents: list[Document]
+    split: Split | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def from_corpus(corpus: PreparedCorpus, split: Split) -> Annotated:
+    notes = [
+        f"{corpus.name} is a small, model-labelled starter corpus: its scores say little."
+    ] * corpus.starter
+    return Annotated(corpus.name, _filled(corpus.split(split)), split, notes)
+
+
+def read_source(source: str, split: Split, options: ReadOptions, workspace: Workspace) -> Annotated:
+    """A file, or one split of a prepared corpus, a folder or a dataset."""
+    if not Path(source).is_file():
+        for folder in (workspace.root / "corpora" / source, Path(source)):
+            if (folder / "corpus.json").is_file():
+                return from_corpus(PreparedCorpus.open(folder), split)
+    parts = gather([source], {}, options).parts
+    if len({part.split for part in parts}) == 1:
+        return _from_readings(parts[0].name if len(parts) == 1 else source, [part.reading for part in parts])
+    readings = [part.reading for part in parts if part.split == split]
+    if not readings:
+        raise NertoolError(f"{source} has no {split} split. Name one of its files, or choose with --split.")
+    return replace(_from_readings(source, readings), split=split)
+
+
+def read_predictions(path: Path, span_field: str | None, options: ReadOptions) -> Annotated:
+    """From the field or column number `span_field`; else from the usual field, or the last column."""
+    column = int(span_field) if span_field and re.fullmatch(r"-?\d+", span_field) else None
+    field_name = None if column else span_field
+    reading = read_file(path, replace(options, tag_column=column or -1, label_field=field_name))
+    _refuse_second_field(reading.documents, span_field)
+    return _from_readings(str(path), [reading])
+
+
+def read_both(path: Path, span_field: str | None, options: ReadOptions) -> tuple[Annotated, Annotated]:
+    """Gold and predictions from one file: conlleval's last two columns, or two fields of each record."""
+    remedy = "Without GOLD, --pred needs a file whose last two columns are gold and predicted tags."
+    predicted = read_predictions(path, span_field, options)
+    try:
+        reading = read_file(path, replace(options, tag_column=options.tag_column or -2))
+    except NertoolError as error:
+        raise NertoolError(f"{remedy} Read that way, {error}") from error
+    gold = _from_readings(str(path), [reading])
+    if reading.format != "conll" and gold.documents == predicted.documents:
+        raise NertoolError(f"{path} has only one set of entities. {remedy}")
+    return gold, predicted
+
+
+def _refuse_second_field(documents: Sequence[Document], named: str | None) -> None:
+    """`tag --into` leaves the gold where predictions usually are, and it would score 100."""
+    for document in documents:
+        for key, value in (document.extra or {}).items():
+            first = value[0] if isinstance(value, list) and value else None
+            if not (isinstance(first, dict) and first.keys() >= {"start", "end", "label"}):
+                continue
+            if not named or ("score" in first and any(entity.score is None for entity in document.entities)):
+                raise NertoolError(
+                    f"{document.place}: {key!r} looks like the predictions. Name their field with --pred-field."
+                )
+
+
+def _from_readings(name: str, readings: Sequence[Reading]) -> Annotated:
+    problems = [str(problem) for reading in readings for problem in reading.problems]
+    if len(problems) > _PROBLEMS_SHOWN:
+        problems[_PROBLEMS_SHOWN:] = [f"{name}: {len(problems):,} rows in all were repaired or skipped."]
+    return Annotated(name, _filled([d for reading in readings for d in reading.documents]), notes=problems)
+
+
+def _filled(documents: Sequence[Document]) -> list[Document]:
+    return [document for document in documents if document.text.strip()]

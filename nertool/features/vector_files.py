@@ -109,7 +109,7 @@ def _count_numbers(line: str) -> int:
 
 
 def _split_odd_row(line: str, width: int, place: str) -> tuple[str, str]:
-    """A key may hold spaces (`new york`, `apollo 11`), but one that ends in a decimal is a number too many."""
+    """A key may hold spaces (`new york`, `apollo 11`), but a decimal at its end is a number too many."""
     fields = [field for field in line.split(" ") if field]
     key, numbers = fields[:-width], fields[-width:]
     if not key or (key[1:] and re.fullmatch(r"-?\d+\.\d{3,}(e-?\d+)?|-?[01]\.\d+|-\d+\.\d+", key[-1])):

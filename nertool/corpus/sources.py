@@ -1,0 +1,201 @@
+"""Gathering files, folders and datasets into the splits of one corpus."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from nertool.corpus.document import Document
+from nertool.corpus.folders import data_files, entries, family, plain_name, split_named
+from nertool.corpus.hub import is_dataset, read_dataset
+from nertool.corpus.reading import Reading, ReadOptions, read_file
+from nertool.corpus.stored import SPLITS, Split
+from nertool.errors import NertoolError
+
+_MANY_FILES = 20
+_NAME_THE_FORMAT = "If there are some, name the format with --input."
+
+
+class NoAnnotations(NertoolError):
+    """The sources are not a corpus at all, as opposed to a broken one."""
+
+
+class Part(NamedTuple):
+    """A file, or one split of a dataset, with the split it goes to."""
+
+    name: str
+    split: Split
+    reading: Reading
+
+
+@dataclass
+class Gathered:
+    parts: list[Part] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was left out, or not used as its name says, and why."""
+
+    @property
+    def documents(self) -> list[Document]:
+        return [document for part in self.parts for document in part.reading.documents]
+
+
+class _Item(NamedTuple):
+    """A part before it is read. `split` is the one that its name tells."""
+
+    name: str
+    split: Split | None
+    content: Path | Reading
+    found: bool = False
+    """Whether it only lay in a folder, so that it may be no part of the corpus."""
+
+    @property
+    def identity(self) -> Path | str:
+        return self.content.resolve() if isinstance(self.content, Path) else self.name
+
+    def read(self, options: ReadOptions) -> Reading:
+        return read_file(self.content, options) if isinstance(self.content, Path) else self.content
+
+
+def gather(
+    sources: Sequence[str], held_out: dict[Split, str | None], options: ReadOptions, *, found: bool = False
+) -> Gathered:
+    """Read `sources`. A split in `held_out` comes from the source given there instead, or is left empty.
+
+    `found` says that the user did not name the sources, so plain text among them is no mistake.
+    """
+    gathered = Gathered()
+    chosen = _choose(sources, held_out, options, gathered.notes)
+    for split in SPLITS:
+        parts = []
+        for item in chosen[split]:
+            try:
+                parts.append(Part(item.name, split, item.read(options)))
+            except NertoolError as error:
+                if "found no annotations" not in str(error) or item.split or not (found or item.found):
+                    raise
+                gathered.notes.append(f"Left out {item.name}: it has no annotations in a known format.")
+        if any(document.entities for part in parts for document in part.reading.documents):
+            gathered.parts += parts
+        elif split == "train":
+            raise NoAnnotations(f"{', '.join(sources)}: found no entities to train on. {_NAME_THE_FORMAT}")
+        elif held_out.get(split):
+            raise NertoolError(f"--{split} {held_out[split]}: found no entities to score. {_NAME_THE_FORMAT}")
+        else:
+            gathered.notes += [f"Left out {part.name}: it has no entities to score." for part in parts]
+    if len(chosen["train"]) >= _MANY_FILES:  # so many files are articles
+        for document in gathered.documents:
+            document.group = document.group or document.file
+    return gathered
+
+
+def _choose(
+    sources: Sequence[str], held_out: dict[Split, str | None], options: ReadOptions, notes: list[str]
+) -> dict[Split, list[_Item]]:
+    """Put each file in one split at most."""
+    chosen: dict[Split, list[_Item]] = {split: [] for split in SPLITS}
+    taken = set()
+    for split, source in held_out.items():
+        chosen[split] = _held_out_items(source, split, options) if source else []
+        for item in chosen[split]:
+            if item.identity in taken:
+                raise NertoolError(f"{item.name} can't be both the validation and the test split.")
+            taken.add(item.identity)
+    items: dict[Path | str, _Item] = {}
+    for source in sources:
+        rest = [item for item in _items(source, options) if item.identity not in taken]
+        items |= {item.identity: item for item in _without_strays(rest, source, notes)}
+    if not items:
+        raise NertoolError("Nothing is left to train on: every file is given to --valid or --test.")
+    training = min((item.split or "train" for item in items.values()), key=SPLITS.index)
+    for item in items.values():
+        if item.split is None or item.split == training:
+            chosen["train"].append(item)
+            if training != "train" and len(items) > 1:
+                notes.append(f"Training on {item.name}, since no file is named for training.")
+        elif item.split in held_out:
+            notes.append(f"Left out {item.name}: --{item.split} takes its place.")
+        else:
+            chosen[item.split].append(item)
+    return chosen
+
+
+def _items(source: str, options: ReadOptions) -> list[_Item]:
+    if is_dataset(source):
+        readings = read_dataset(source, options)
+        return [_Item(f"{source}[{name}]", split_named(name), part) for name, part in readings.items()]
+    path = Path(source).expanduser()
+    if not source or not path.exists():
+        raise NertoolError(
+            f"{source}: no such file or folder. A source is one of those, conll2003, klue or hf:OWNER/NAME."
+        )
+    if not path.is_dir():
+        return [_Item(str(path), split_named(path.name), path)]
+    items = [
+        _Item(str(file), split_named(str(file.relative_to(path))), file, True) for file in data_files(path)
+    ]
+    if not items:
+        raise NertoolError(f"{source} holds no annotated files.")
+    return items
+
+
+def _held_out_items(source: str, split: Split, options: ReadOptions) -> list[_Item]:
+    """What `--valid` or `--test` names: all of it, or its own split of that name if it has several."""
+    items = _items(source, options)
+    if len({item.split for item in items}) == 1:
+        return items
+    if own := [item for item in items if item.split == split]:
+        return own
+    raise NertoolError(f"--{split} {source}: it has several splits, but none of that name. Name the file.")
+
+
+def _without_strays(items: list[_Item], source: str, notes: list[str]) -> list[_Item]:
+    """Beside a training file, only files named for a split count, and those named like it come first."""
+    if not any(item.split == "train" for item in items):
+        return items
+    families = {
+        item.name: family(str(item.content.relative_to(Path(source).expanduser())))
+        for item in items
+        if isinstance(item.content, Path) and len(items) > 1
+    }
+    trained = {families.get(item.name) for item in items if item.split == "train"}
+    matched = {item.split for item in items if families.get(item.name) in trained}
+    kept = []
+    for item in items:
+        if item.split is None:
+            notes.append(
+                f"Left out {item.name}: its name tells no split. Give it as a source to train on it."
+            )
+        elif item.split in matched and families.get(item.name) not in trained:
+            notes.append(f"Left out {item.name}: another {item.split} file is named like the training file.")
+        else:
+            kept.append(item)
+    return kept
+
+
+def corpora_in(folder: Path) -> Iterator[tuple[str, list[str]]]:
+    """The name and sources of each corpus in a folder: its own files are one, and each subfolder more."""
+    inside = entries(folder)
+    apart = [path for path in inside if path.is_dir() and not split_named(path.name)]
+    if not apart or is_dataset(str(folder)):
+        if any(data_files(folder)):
+            yield source_name([str(inside[0] if len(inside) == 1 else folder)]), [str(folder)]
+        return
+    if own := [path for path in inside if path not in apart]:
+        if any(split_named(path.name) == "train" for path in own):
+            own = [path for path in own if split_named(path.name)]
+        yield source_name([str(own[0] if len(own) == 1 else folder)]), list(map(str, own))
+    for path in apart:
+        if not folder.resolve().is_relative_to(path.resolve()):
+            yield from corpora_in(path)
+
+
+def source_name(sources: Sequence[str]) -> str:
+    """A name for the corpus made of `sources`."""
+    names = []
+    for source in sources:
+        path = Path(source.removeprefix("hf:")).expanduser().absolute()
+        name = plain_name(path.name) if path.is_file() else path.resolve().name
+        names.append(path.parent.name if split_named(name) and not family(name) else name)
+    joined = "+".join(dict.fromkeys(names))
+    return re.sub(r"[^\w+.]+", "-", joined)[:60].strip(".+-") or "corpus"

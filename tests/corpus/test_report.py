@@ -1,0 +1,26 @@
+from nertool.corpus.document import Document, Entity
+from nertool.corpus.report import Conflict, Leak, SplitCounts, examine
+
+
+def split(file, *rows):
+    return [
+        Document(text, [Entity(text.split()[0], label, 0, len(text.split()[0]))], file=file, line=line)
+        for line, (text, label) in enumerate(rows, 1)
+    ]
+
+
+def test_findings():
+    train = split("a", *[("Jordan ran", "PER")] * 10, ("Jordan is dry", "LOC"), ("Acme grew", "ORG"))
+    valid = split("b", ("Ines ran", "PS"))
+    test = split("c", ("Quito is high", "LOC"), ("ACME  grew", "ORG"))
+    found = examine({"train": train, "valid": valid, "test": test})
+    assert found.splits["train"] == SplitCounts(12, 12, {"LOC": 1, "ORG": 1, "PER": 10}, duplicates=9)
+    assert found.rare_labels == {"LOC": 1, "ORG": 1, "PS": 0}
+    assert found.synonyms == [["PER", "PS"]]
+    assert found.leaks == [Leak("test", "train", 1, "c:2")]
+    assert found.conflicts == [Conflict("Jordan", {"PER": 10, "LOC": 1}, {"PER": "a:1", "LOC": "a:11"})]
+
+
+def test_labels_that_one_file_tells_apart_are_not_synonyms():
+    train = split("a", ("Peru won", "GPE"), ("Andes rise", "LOC"))
+    assert examine({"train": train, "valid": [], "test": []}).synonyms == []

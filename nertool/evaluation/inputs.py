@@ -79,7 +79,7 @@ def _refuse_second_field(documents: Sequence[Document], named: str | None) -> No
                 continue
             if not named or ("score" in first and any(entity.score is None for entity in document.entities)):
                 raise NertoolError(
-                    f"{document.place}: {key!r} looks like the predictions. Name their field with --pred-field."
+                    f"{document.place}: {key!r} looks like the predictions. Choose with --pred-field."
                 )
 
 

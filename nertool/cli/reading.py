@@ -10,8 +10,8 @@ Input = Annotated[
     options.InputFormat | None,
     typer.Option(
         metavar="FORMAT",
-        help="The format of what is read, if its content leaves doubt: conll, klue, kmou, etri, inline, jsonl, "
-        "csv, parquet, spans, tokens, label-studio, nikl, wisenlu or docred.",
+        help="The format of what is read, if its content leaves doubt: conll, klue, kmou, etri, inline, "
+        "jsonl, csv, parquet, spans, tokens, label-studio, nikl, wisenlu or docred.",
     ),
 ]
 Overlaps = Annotated[options.Overlaps, typer.Option(help="Refuse overlapping spans, or keep the longest.")]

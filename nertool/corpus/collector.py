@@ -68,7 +68,7 @@ class Collector:
         self.reading.problems.append(Problem(self.file, line or 1, message))
 
     def add(self, document: Document, spans: Iterable[Span], *, annotated: bool = True) -> None:
-        """Check the spans and make them the document's entities. Its group need only be unique in the file."""
+        """Check the spans and make them the document's entities. Its group is made unique to the file."""
         try:
             document.text.encode()
         except UnicodeEncodeError as error:
@@ -90,8 +90,8 @@ class Collector:
         if not 0 <= start < end <= len(document.text):
             raise self.error(
                 document.line,
-                f"the span {start}..{end} is empty or outside the text, which has {len(document.text)} "
-                "characters. Offsets count from 0, and the end is exclusive.",
+                f"the span {start}..{end} is empty or outside the {len(document.text)} characters of "
+                f"{quote(document.text)}. Offsets count from 0, and the end is exclusive.",
             )
         if not (isinstance(label, str) and label.strip() and label.isprintable()):
             raise self.error(document.line, f"{quote(label)} is not a label. Give the span's label as text.")

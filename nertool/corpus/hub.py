@@ -27,7 +27,7 @@ def is_dataset(source: str) -> bool:
 
 
 def read_dataset(source: str, options: ReadOptions = ReadOptions()) -> dict[str, Reading]:  # noqa: B008
-    """Each split under the dataset's name for it. A single saved split is `train`. Lines count rows from 1."""
+    """Each split by its name; a lone saved split is `train`. Lines count its rows from 1."""
     require("train", "datasets")
     loaded = _load_folder(source) if Path(source).is_dir() else _download(source)
     readings = {}
@@ -49,17 +49,20 @@ def _load_folder(source: str) -> Any:
 
 def _download(source: str) -> Any:
     import datasets
+    import huggingface_hub
 
     repository, _, config = source.removeprefix("hf:").partition(":")
     repository, config, revision = _KNOWN.get(source) or (repository, config or None, None)
     if repository.count("/") != 1 or not all(repository.split("/")):
         raise NertoolError(f"{source!r} names no dataset. Write hf:OWNER/NAME or hf:OWNER/NAME:CONFIG.")
     try:
+        if not datasets.config.HF_HUB_OFFLINE:  # `datasets` itself would retry for minutes
+            huggingface_hub.dataset_info(repository, timeout=_PATIENCE_SECONDS)
         return datasets.load_dataset(repository, config, revision=revision)
     except Exception as error:  # the hub's client raises many unrelated kinds
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise NertoolError(
             f"Could not load {repository} from the Hugging Face hub: {cause}\n"
-            "Check the name and the network. Or download the corpus elsewhere, and give its files, "
-            "or a folder written by `save_to_disk`, in place of the name."
+            "Check the name and the network. Offline, set HF_HUB_OFFLINE=1 to use an earlier download, or "
+            "give the corpus's files, or a folder written by `save_to_disk`, in place of the name."
         ) from error

@@ -36,7 +36,8 @@ def settle_offsets(
     span, wanted = _first_mismatch(text, spans, quotes)  # type: ignore[misc]
     raise into.error(
         document.line,
-        f"the span {span.start}..{span.end} is {quote(text[span.start : span.end])}, not {quote(wanted)}. "
+        f"the span {span.start}..{span.end} of a text of {len(text)} characters is "
+        f"{quote(text[span.start : span.end])}, not {quote(wanted)}. "
         "Mend its offsets: they count from 0, and the end is exclusive.",
     )
 
@@ -58,7 +59,8 @@ def _first_mismatch(text: str, spans: list[Span], quotes: Sequence[str | None]) 
     for span, quoted in zip(spans, quotes, strict=True):
         found = text[span.start : span.end]
         # Label Studio quotes a line break as a backslash and an n.
-        if quoted and found != quoted and _plain(found) != _plain(quoted.replace("\\n", "\n")):
+        differs = quoted and found != quoted and _plain(found) != _plain(quoted.replace("\\n", "\n"))
+        if quoted and (differs or span.end > len(text)):
             return span, quoted
     return None
 

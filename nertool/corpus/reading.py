@@ -101,29 +101,28 @@ def _read_text(text: str, suffix: str, into: Collector) -> None:
     if "\n" not in text:
         text = text.replace("\r", "\n")
     head = [compose(line.rstrip("\r")) for line in text.lstrip().split("\n", _HEAD_LINES)[:_HEAD_LINES]]
-    delimiter = table.find_delimiter(head, into.options)
     if name in (None, "etri"):  # which has several forms
-        name = _text_format(text, head, suffix, delimiter) or name
+        name = _text_format(text, head, suffix, into.options) or name
     if name is None:
         raise into.error(
             1,
             "this looks like UTF-16. Name the file's encoding with --encoding, such as utf-16-le."
             if "\0" in head[0]
-            else "found no annotations in a known format: no column of tags, <text:TAG> markup, JSON, or table "
-            "with headings such as text and entities. Name the format with --input.",
+            else "found no annotations in a known format: no column of tags, <text:TAG> markup, JSON, or "
+            "table with headings such as text and entities. Name the format with --input.",
         )
     if name in _LINE_READERS:
         text = text if columns.ESCAPED_TEXT in text else compose(text)
         _LINE_READERS[name]([line.rstrip("\r") for line in text.split("\n")], into)
     elif name == "csv":
-        read_records(table.read(text, delimiter or max(table.DELIMITERS, key=head[0].count), into), into)
+        read_records(table.read(text, head, into), into)
     else:
         return read_records(parse_json(text, into), into)
     into.reading.format = name
     return None
 
 
-def _text_format(text: str, head: list[str], suffix: str, delimiter: str | None) -> str | None:
+def _text_format(text: str, head: list[str], suffix: str, options: ReadOptions) -> str | None:
     if _JSON_START.match(text):
         return "jsonl"
     if klue.recognises(head):
@@ -132,13 +131,16 @@ def _text_format(text: str, head: list[str], suffix: str, delimiter: str | None)
         return "etri"
     if kmou.recognises(head):
         return "kmou"
-    rows = [columns.split_row(line) for line in head]
-    if not text.strip() or (columns.looks_tagged(rows) and delimiter in (None, "\t")):
+    if table.heading_delimiter(head, options):
+        return "csv"
+    if not text.strip() or columns.looks_tagged(columns.split_rows(head)):
         return "conll"
-    if delimiter:
+    if table.token_delimiter(head):
         return "csv"
     if suffix in (".json", ".jsonl", ".ndjson") or any(map(_JSON_START.match, head)):
         return "jsonl"
     if inline.MARKUP.search(text):
         return "inline"
-    return "csv" if suffix == ".csv" else "conll" if suffix in (".conll", ".iob", ".iob2", ".bio") else None
+    if suffix in (".conll", ".iob", ".iob2", ".bio") or options.tag_column:
+        return "conll"
+    return "csv" if suffix == ".csv" else None

@@ -23,6 +23,8 @@ def parse_tag(tag: str) -> tuple[str, str] | None:
         return "O", ""
     if tag in ("B", "I", "E", "S"):
         return tag, ""
+    if any(parse_tag(word) for word in tag.split()[1:] if word != "-"):  # several tags in one cell
+        return None
     match = _PREFIXED.fullmatch(tag) or _SUFFIXED.fullmatch(tag)
     return (_ROLES[match["role"]], match["label"]) if match else None
 
@@ -64,9 +66,9 @@ def iob2_tags(tokens: Sequence[Token], entities: Sequence[Entity]) -> list[str]:
     return tags
 
 
-def split_tokens(text: str, tokens: Iterable[Token], entities: Sequence[Entity]) -> list[Token]:
-    """The tokens, cut wherever an entity starts or ends inside one."""
-    cuts = sorted({offset for entity in entities for offset in (entity.start, entity.end)}, reverse=True)
+def split_tokens(text: str, tokens: Iterable[Token], spans: Iterable[Entity | Token]) -> list[Token]:
+    """The tokens, cut wherever a span starts or ends inside one."""
+    cuts = sorted({offset for span in spans for offset in (span.start, span.end)}, reverse=True)
     pieces = []
     for token in tokens:
         while cuts and cuts[-1] < token.end:

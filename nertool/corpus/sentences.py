@@ -1,7 +1,7 @@
 """Sentences of tagged tokens or characters, made into documents and back."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, repeat
 from typing import Any
@@ -11,10 +11,10 @@ from nertool.corpus.document import Document
 from nertool.corpus.schemes import iob2_tags, parse_tag, spans_from_tags, split_tokens
 from nertool.text.align import locate
 from nertool.text.tokens import Token
+from nertool.text.units import word_tokens
 
 _MISTYPED_OUTSIDE = re.compile(r"[o0]|O(?!rg)[^A-Z]{1,2}")
-# Punctuation is parted from a word's edges, and a full stop only from the last, so `U.S.` stays whole.
-_WORD = re.compile(r"""[(\["“]++(?=\w)|\S*?\w(?=[.,;:!?)\]"”]*+\s*+\Z|[,;:!?)\]"”][.,;:!?)\]"”]*+\s)|\S+""")
+_WORD = re.compile(r"\S+")
 
 
 @dataclass(slots=True)
@@ -106,12 +106,16 @@ def token_spans(tokens: Sequence[Token], tags: Sequence[str]) -> list[Span]:
     ]
 
 
-def tagged_words(document: Document) -> tuple[list[Token], list[str]]:
-    """Tokens that spell the document's text, with their IOB2 tags: its own, or else its words."""
-    text = document.text
-    if document.tokens is None:
-        tokens = [Token(match[0], *match.span()) for match in _WORD.finditer(text)]
-    else:
-        tokens = [token._replace(form=text[token.start : token.end]) for token in document.tokens]
-    tokens = split_tokens(text, tokens, document.entities)
-    return tokens, iob2_tags(tokens, document.entities)
+def tagged_words(documents: Sequence[Document]) -> Iterator[tuple[Document, list[Token], list[str]]]:
+    """Each document with tokens that spell its text, its own or else its words, and their IOB2 tags."""
+    words = iter(word_tokens([document.text for document in documents if document.tokens is None]))
+    for document in documents:
+        text = document.text
+        if document.tokens is None:  # cutting the text, so that what the tokeniser ignores is kept
+            tokens = split_tokens(
+                text, [Token(run[0], *run.span()) for run in _WORD.finditer(text)], next(words)
+            )
+        else:
+            tokens = [token._replace(form=text[token.start : token.end]) for token in document.tokens]
+        tokens = split_tokens(text, tokens, document.entities)
+        yield document, tokens, iob2_tags(tokens, document.entities)

@@ -7,6 +7,7 @@ from typing import BinaryIO
 from nertool.corpus.document import Document
 from nertool.corpus.formats import columns, inline, klue, spans, table, tokens
 from nertool.errors import NertoolError
+from nertool.text.files import BOM
 from nertool.text.language import detect_languages
 
 _WRITERS: dict[str, Callable[[Sequence[Document]], Iterator[str]]] = {
@@ -28,4 +29,7 @@ def write_documents(documents: Sequence[Document], format: str, stream: BinaryIO
         documents = [
             replace(each, lang=each.lang or lang) for each, lang in zip(documents, found, strict=True)
         ]
-    stream.write("".join(_WRITERS[format](documents)).encode(errors="backslashreplace"))
+    content = "".join(_WRITERS[format](documents))
+    if format == "csv" or content.startswith(BOM):  # Excel needs one to see UTF-8, and a reader drops one
+        content = BOM + content
+    stream.write(content.encode(errors="backslashreplace"))

@@ -9,8 +9,8 @@ from itertools import pairwise
 from nertool.text.tokens import Token
 
 _SPACES = re.compile(r"\s*")
-_CLUSTER = re.compile(".[\u0300-\u036f\u1161-\u11ff\u3099\u309a]{1,8}")
 _MARK = re.compile("[\u0300-\u036f\u1161-\u11ff\u3099\u309a]")
+_CLUSTER = re.compile(rf"\w{_MARK.pattern}{{1,8}}")
 
 # The search's costs. An exact match is free.
 _UNUSED_LETTER = _UNUSED_CHARACTER = 4
@@ -27,6 +27,15 @@ def compose(text: str) -> str:
     if text.isascii() or not _MARK.search(text):
         return text
     return _CLUSTER.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
+
+
+def composed_with_offsets(text: str) -> tuple[str, Sequence[int]]:
+    """The text with one character for each letter and its marks, and where each of those starts or ends."""
+    if not _MARK.search(text):
+        return text, range(len(text) + 1)
+    marks = {index for match in _CLUSTER.finditer(text) for index in range(match.start() + 1, match.end())}
+    composed = _CLUSTER.sub(lambda match: unicodedata.normalize("NFC", match[0])[0], text)
+    return composed, [index for index in range(len(text) + 1) if index not in marks]
 
 
 def locate(text: str, forms: Sequence[str]) -> list[int] | None:
@@ -96,7 +105,8 @@ def _search(chars: str, spaced: list[bool], forms: list[str]) -> _Matches:
                     total = cost + distance + (place - passed) * _UNUSED_CHARACTER
                     if spaced[place] and matches and matches[1] == owner:
                         total += _BROKEN_FORM
-                    if place + 1 not in grown or total <= grown[place + 1][0]:
+                    # In a tie, an exact letter takes the character from an earlier one.
+                    if place + 1 not in grown or total < grown[place + 1][0] + (not distance):
                         grown[place + 1] = (total, (place, owner, matches))
                     if not distance:
                         break

@@ -4,10 +4,9 @@ import io
 import lzma
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from nertool.errors import NertoolError
 
@@ -15,19 +14,36 @@ COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 BOM = "\ufeff"
 
 
-@contextmanager
-def open_bytes(path: Path) -> Iterator[BinaryIO]:
+class _Archive(io.RawIOBase):
+    """A decompressed stream whose faults are NertoolErrors, whoever reads it."""
+
+    def __init__(self, stream: io.BufferedIOBase, path: Path) -> None:
+        self._stream, self._path = stream, path
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._stream.fileno()
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return self._stream.readinto1(buffer)
+        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+            cause = f"is cut short, damaged or not a {self._path.suffix} file ({error})"
+            raise NertoolError(f"{self._path} {cause}. Copy it again.") from error
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+
+def open_bytes(path: Path) -> BinaryIO:
     """Open `path`, decompressing by its extension."""
     module = COMPRESSIONS.get(path.suffix.lower())
-    with import_module(module).open(path, "rb") if module else path.open("rb") as stream:
-        try:
-            yield stream
-        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-            if not module or getattr(error, "errno", None):  # the system's errors have a number
-                raise
-            raise NertoolError(
-                f"{path} is cut short, damaged or not a {path.suffix} file ({error}). Copy it again."
-            ) from error
+    if module is None:
+        return path.open("rb")
+    return io.BufferedReader(_Archive(import_module(module).open(path, "rb"), path), 1 << 16)
 
 
 def content_suffix(path: Path) -> str:

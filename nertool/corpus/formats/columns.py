@@ -22,12 +22,14 @@ TAG_HEADINGS = (
     "entity", "태그",
 )  # fmt: skip
 _SENTENCE_HEADING = re.compile(r"sent(ence)?[ _]?(#|id|idx|no|num|number)?")
-_METADATA = re.compile(r"#\s*(newdoc\b|newpar\b|[\w.]+ ?= |begin document)")
+_METADATA = re.compile(r"# newdoc\b|# newpar\b|# ?[\w.]+ = |#begin document")
+_CONLLU_TAG = re.compile(r"(?:^|\|)(?:NER|ner|NE|name)=([^|]+)")
 _NUMBER = re.compile(r"\d+([-.]\d+)?")
 _PART_OF_SPEECH = re.compile(r"[A-Z][A-Z$+|_]*")
 _CHUNKS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
 _DOCUMENT_START = "-DOCSTART-"
 _SAMPLE_ROWS = 2000
+_MOST_COLUMNS = 100
 
 
 @dataclass
@@ -49,15 +51,33 @@ def split_row(line: str) -> list[str]:
     return [cell for cell in cells if cell] if "" in cells else cells
 
 
+def split_rows(lines: Sequence[str]) -> list[list[str]]:
+    """Each line's cells. CoNLL-U's are cut down to the word, its part of speech and the tag in MISC."""
+    rows = [[line] if line.startswith("#") and _METADATA.match(line) else split_row(line) for line in lines]
+    if any(len(row) == 10 and _CONLLU_TAG.search(row[9]) for row in rows[:_SAMPLE_ROWS]):
+        return [_from_conllu(row) if len(row) == 10 else row for row in rows]
+    return rows
+
+
+def _from_conllu(row: list[str]) -> list[str]:
+    if not row[0].isdecimal():
+        return ["# a range of words, or an empty node"]
+    tag = _CONLLU_TAG.search(row[9])
+    return [row[1], row[3], tag[1] if tag else "O"]
+
+
 def looks_tagged(rows: Sequence[Sequence[str]]) -> bool:
     """Whether most of these rows have a tag in one column."""
     table = _table(rows)
-    return len(table) > 1 and bool(_tag_columns(table)) and 2 * len(table[0]) >= sum(map(_is_data, rows))
+    return (
+        1 < len(table) < _MOST_COLUMNS
+        and bool(_tag_columns(table))
+        and 2 * len(table[0]) >= sum(map(_is_data, rows))
+    )
 
 
 def read(lines: Sequence[str], into: Collector) -> None:
-    rows = [[line] if line.startswith("#") and _METADATA.match(line) else split_row(line) for line in lines]
-    read_rows(rows, range(1, len(rows) + 1), into)
+    read_rows(split_rows(lines), range(1, len(lines) + 1), into)
 
 
 def read_rows(rows: Sequence[Sequence[str]], lines: Sequence[int], into: Collector) -> None:
@@ -121,10 +141,12 @@ def _tag_columns(table: list[list[str]]) -> list[int]:
         labels = {tag[1] for tag in tags if tag and tag[0] != "O"}
         if _share(tags) >= 0.5 and labels:
             ranks[index] = 1 if labels <= _CHUNKS else 2 if labels == {""} else 3
-        elif "O" in column and (_share(tags) >= 0.5 or index == len(table) - 1):
+        elif _share([cell == "O" for cell in column]) >= 0.25:
             ranks[index] = 2 if set(column) <= set(OUTSIDE) else 3
-    best = [index for index, rank in ranks.items() if rank == max(ranks.values())]
-    return [index for index in best if index] or best
+    if ranks.keys() > {0}:  # words that look like tags, such as B-52
+        del ranks[0]
+    best = max(ranks.values(), default=0)
+    return [index for index, rank in ranks.items() if rank == best]
 
 
 def _layout(
@@ -256,8 +278,7 @@ def write(documents: Sequence[Document]) -> Iterator[str]:
     """IOB2 between tabs. A comment keeps the text, unless that is the tokens with a space between each."""
     group = None
     with_pos = any(token.pos for document in documents for token in document.tokens or ())
-    for document in documents:
-        tokens, tags = tagged_words(document)
+    for document, tokens, tags in tagged_words(documents):
         if not tokens:
             continue
         if document.group != group:

@@ -3,6 +3,7 @@
 from nertool.corpus.collector import Collector, Span
 from nertool.corpus.document import Document
 from nertool.corpus.formats.records import Records, number_of, shaped, text_of
+from nertool.text.align import compose
 from nertool.text.tokens import Token
 
 
@@ -25,7 +26,7 @@ def read(records: Records, into: Collector) -> None:
 
 def _tokens(words: list[str]) -> list[Token]:
     tokens, start = [], 0
-    for word in words:
-        tokens.append(Token(text_of(word), start, start + len(word)))
+    for word in map(compose, map(text_of, words)):
+        tokens.append(Token(word, start, start + len(word)))
         start += len(word) + 1
     return tokens

@@ -1,4 +1,4 @@
-"""ETRI's morpheme rows: `; raw text`, `$annotated text`, then word number, morpheme, part of speech and tag."""
+"""ETRI's morpheme rows: `; raw`, `$annotated`, then word number, morpheme, part of speech and tag."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise

@@ -7,7 +7,7 @@ from nertool.corpus.collector import Collector, Span, cannot_hold
 from nertool.corpus.document import Document, Entity
 from nertool.text.align import compose
 
-MARKUP = re.compile(r"<([^<]+?):([A-Za-z][\w.-]*)>", re.ASCII)
+MARKUP = re.compile(r"<([^<\n]+?):([A-Za-z][\w.-]*)>", re.ASCII)
 
 
 def parse(line: str) -> tuple[str, list[Span]]:
@@ -33,7 +33,7 @@ def read(lines: Sequence[str], into: Collector) -> None:
     for number, line in enumerate(lines, 1):
         if line.strip():
             text, spans = parse(line)
-            if any(MARKUP.finditer(text)) and spans:
+            if MARKUP.search(text):
                 raise into.error(number, "one <text:TAG> is inside another. Keep only one of them.")
             into.add(Document(text, line=number), spans)
 

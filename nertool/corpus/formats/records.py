@@ -30,10 +30,7 @@ def parse_json(text: str, into: Collector) -> Records:
         try:
             record, position = decoder.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "a number too long, or nesting too deep").removesuffix(" at")
-            raise into.error(
-                line, f"the record that starts here is not valid JSON ({cause}). Mend it."
-            ) from error
+            raise into.error(line, f"the record that starts here is not JSON ({error}). Mend it.") from error
         if not isinstance(record, dict):
             raise into.error(line, f"{quote(record)} is not a JSON object with a text and its entities.")
         records.append((line, record))

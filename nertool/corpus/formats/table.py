@@ -17,13 +17,13 @@ from nertool.corpus.formats.records import Record, Records, first_key, json_line
 from nertool.corpus.options import ReadOptions
 from nertool.corpus.schemes import parse_tag
 from nertool.text.align import compose
-from nertool.text.files import BOM
 
-DELIMITERS = ",;\t|"
+_DELIMITERS = ",;\t|"
 _FORMULA = re.compile(r"'*(\s*[=+\-@＝＋－＠]|[\t\r])")
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,]+""")
 _TEXT_NAMES = (*spans.TEXT_FIELDS, *columns.TOKEN_HEADINGS)
 _LABEL_NAMES = (*spans.SPAN_FIELDS, *spans.LABEL_FIELDS, *columns.TAG_HEADINGS)
+_SPAN_NAMES = (spans.START_FIELDS, spans.END_FIELDS, spans.LABEL_FIELDS)
 _KNOWN_NAMES = (*_TEXT_NAMES, *_LABEL_NAMES, *spans.START_FIELDS, *spans.END_FIELDS)
 
 
@@ -45,18 +45,24 @@ def _is_heading(row: Sequence[str], options: ReadOptions) -> bool:
     return bool(names & {options.text_field, *_TEXT_NAMES} and names & {options.label_field, *_LABEL_NAMES})
 
 
-def find_delimiter(head: Sequence[str], options: ReadOptions) -> str | None:
-    """The delimiter under which an early line names the columns, or the rows are tokens with tags."""
+def heading_delimiter(head: Sequence[str], options: ReadOptions) -> str | None:
+    """The delimiter under which an early line names the columns."""
     for line in head[:10]:
-        for delimiter in DELIMITERS:
+        for delimiter in _DELIMITERS:
             if _is_heading(_cells(line, delimiter), options):
                 return delimiter
+    return None
+
+
+def token_delimiter(head: Sequence[str]) -> str | None:
+    """The delimiter under which the rows are tokens with tags."""
     return next((each for each in ",;|" if columns.looks_tagged([_cells(line, each) for line in head])), None)
 
 
-def read(text: str, delimiter: str, into: Collector) -> Records:
+def read(text: str, head: Sequence[str], into: Collector) -> Records:
     """The records of a table. One of a token a row has none: its sentences are added at once."""
-    rows, lines = _rows(text, delimiter, into)
+    delimiter = heading_delimiter(head, into.options) or token_delimiter(head)
+    rows, lines = _rows(text, delimiter or max(_DELIMITERS, key=head[0].count), into)
     top = next((index for index, row in enumerate(rows[:10]) if _is_heading(row, into.options)), None)
     if top is not None:
         names = [name.lower() if name.lower() in _KNOWN_NAMES else name for name in map(str.strip, rows[top])]
@@ -69,7 +75,9 @@ def read(text: str, delimiter: str, into: Collector) -> Records:
             columns.report_titles(rows[:top], lines, into)
             if len(set(filter(None, names))) < len(list(filter(None, names))):
                 raise into.error(lines[top], "two columns have the same heading. Rename one.")
-            return _join_entity_rows([(line, _record(names, row, line, into)) for line, row in body])
+            return _join_entity_rows(
+                [(line, _record(names, row, line, into)) for line, row in body], into.options
+            )
     columns.read_rows([[compose(cell) for cell in row] for row in rows], lines, into)
     return []
 
@@ -96,14 +104,16 @@ def _rows(text: str, delimiter: str, into: Collector) -> tuple[list[list[str]], 
 def _has_token_rows(names: list[str], rows: list[list[str]], options: ReadOptions) -> bool:
     """Whether the cells under the label heading are single tags, rather than lists."""
     column = first_key({name: name for name in names}, (options.label_field, *columns.TAG_HEADINGS))
-    if column is None or (
-        set(names) & set(spans.START_FIELDS)
-        and set(names) & {"text", "sentence"}
-        and "O" not in (cell for row in rows[:200] for cell in row)
-    ):
+    if column is None:
         return False
-    cells = [cell.strip() for row in rows[:200] for cell in row[names.index(column) :][:1]]
-    return any(map(parse_tag, cells)) and not any(re.search(r"^\[|\s[OBI]\b|,", cell) for cell in cells)
+    index = names.index(column)
+    cells = [row[index].strip() for row in rows[:200] if index < len(row)]
+    return any(parse_tag(cell) for cell in cells if cell != "-") and not any(map(_is_tag_list, cells))
+
+
+def _is_tag_list(cell: str) -> bool:
+    tags = cell.replace(",", " ").split()
+    return cell.startswith("[") or (len(tags) > 1 and all(map(parse_tag, tags)))
 
 
 def _record(names: list[str], row: list[str], line: int, into: Collector) -> Record:
@@ -145,33 +155,25 @@ def _parse_list(cell: str, line: int, into: Collector) -> Any:
         raise into.error(line, f"{quote(cell)} is not a JSON list. Mend the cell.") from error
 
 
-def _join_entity_rows(records: Records) -> Records:
+def _join_entity_rows(records: Records, options: ReadOptions) -> Records:
     """Make one record of the neighbouring rows that each give one entity of the same text."""
-    keys = (
-        [
-            first_key(records[0][1], names)
-            for names in (spans.START_FIELDS, spans.END_FIELDS, spans.LABEL_FIELDS)
-        ]
-        if records
-        else [None]
-    )
-    if not all(keys):
+    first = records[0][1] if records else {}
+    start, end, label = (first_key(first, names) for names in _SPAN_NAMES)
+    if not (start and end and label):
         return records
+    quoted = "entity" if label != "entity" else ""
     joined = []
-    for _, run in groupby(records, lambda item: [item[1].get(name) for name in ("line", *spans.TEXT_FIELDS)]):
+    text = first_key(first, (options.text_field, *spans.TEXT_FIELDS)) or "text"
+    for _, run in groupby(records, lambda item: item[1].get(text)):
         lines, rows = zip(*run, strict=True)
-        entities = [
-            [row.get(key) for key in keys] + [row.get("entity") if keys[2] != "entity" else None]
-            for row in rows
-            if any(row.get(key) for key in keys)
-        ]
-        shared = {name: cell for name, cell in rows[0].items() if name not in (*keys, "entity", "score")}
-        joined.append((lines[0], {**shared, "entities": entities}))
+        entities = [[row.get(name) for name in (start, end, label, quoted)] for row in rows]
+        shared = {name: cell for name, cell in rows[0].items() if name not in (start, end, label, quoted)}
+        joined.append((lines[0], {**shared, "entities": [each for each in entities if any(each)]}))
     return joined
 
 
 def write(documents: Sequence[Document]) -> Iterator[str]:
-    """A text a row with its entities as JSON, after the BOM that Excel needs to see UTF-8."""
+    """A text a row with its entities as JSON."""
     records = [spans.to_record(document) for document in documents]
     names = list(
         dict.fromkeys(["text", "lang", "entities", *(name for record in records for name in record)])
@@ -184,4 +186,4 @@ def write(documents: Sequence[Document]) -> Iterator[str]:
         writer.writerow(
             safe_cell(value) if isinstance(value, str) else json_line(value).rstrip() for value in values
         )
-    yield BOM + output.getvalue()
+    yield output.getvalue()

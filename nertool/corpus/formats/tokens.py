@@ -84,8 +84,7 @@ def _named(tags: list[Any], line: int, into: Collector) -> list[str]:
 
 
 def write(documents: Sequence[Document]) -> Iterator[str]:
-    for document in documents:
-        tokens, tags = tagged_words(document)
+    for document, tokens, tags in tagged_words(documents):
         record = {"tokens": [token.form for token in tokens], "ner_tags": tags, "text": document.text}
         extra = document.extra or {}
         yield json_line(record | {key: extra[key] for key in extra if key not in (*record, SPAN_EXTRA)})

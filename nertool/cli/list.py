@@ -1,10 +1,10 @@
 """`nertool list`: the corpora and models at hand."""
 
+import json
 import time
 from pathlib import Path
 from typing import Annotated, Any
 
-import orjson
 import typer
 
 from nertool.cli.columns import columns
@@ -24,10 +24,10 @@ def command(
     workspace = Workspace(workdir)
     corpora, models = list_corpora(workspace, lang), list_models(workspace, lang)
     if as_json:
-        print(orjson.dumps({"corpora": corpora, "models": models}, option=orjson.OPT_INDENT_2).decode())
+        typer.echo(json.dumps({"corpora": corpora, "models": models}, indent=2))
         return
     legend = "* what `train` and `tag` use unless told otherwise. Scores are micro F1."
-    print("\n".join([*_corpus_table(corpora), "", *_model_table(models), "", legend]))
+    typer.echo("\n".join([*_corpus_table(corpora), "", *_model_table(models), "", legend]).encode())
 
 
 def list_corpora(workspace: Workspace, lang: str | None = None) -> list[Row]:

@@ -44,6 +44,9 @@ def command(
     gazetteers: Annotated[
         str | None, typer.Option(metavar="PATH", help="Name lists to use instead of the bundled ones.")
     ] = None,
+    lexicon_encoding: Annotated[
+        str, typer.Option(help="The encoding of --embeddings and --gazetteers.")
+    ] = "utf-8",
     rename: Annotated[
         list[str] | None, typer.Option(metavar="OLD=NEW", help="Rename labels, as in PS=PER or 'PS_*=PS'.")
     ] = None,
@@ -74,9 +77,10 @@ def command(
     prepared = prepare(PrepareSettings(**flags), Workspace(workdir))
     if as_json:
         reports = [{"name": c.name, "folder": str(c.folder), **report.as_json()} for c, report in prepared]
-        print(json.dumps(reports, indent=2), flush=True)
+        output = json.dumps(reports, indent=2)
     else:
-        print("\n\n\n".join(map(render, prepared)) + "\n", flush=True)
+        output = "\n\n\n".join(map(render, prepared)) + "\n"
+    typer.echo(output.encode())
     for note in dict.fromkeys(note for _, report in prepared for note in report.notes):
         say(note)
     if prepared[0].corpus.starter:

@@ -40,6 +40,11 @@ def family(name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+", _SPLIT.sub("", _spaced(stem))))
 
 
+def names_only_a_split(name: str) -> bool:
+    """True for `train` and `test_set`, but not for `test-corpus`."""
+    return split_named(name) is not None and family(name) in ("", "set", "data")
+
+
 def plain_name(name: str) -> str:
     """A file's name without its split and extensions, to call a corpus by."""
     stem = re.sub(r"(\.[A-Za-z]\w*)+$", "", name)

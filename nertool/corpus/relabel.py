@@ -1,6 +1,7 @@
 """Renaming, folding and dropping a corpus's labels."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
@@ -24,7 +25,7 @@ def relabel(
     known: set[str] = set()
     for label in sorted({entity.label for document in documents for entity in document.entities}):
         fine = _FINE_TYPE.fullmatch(label) if coarse else None
-        names = [label, fine[1] if fine else label]
+        names = [label, fine[1] if fine else unicodedata.normalize("NFC", label)]
         names += [new for old, new in rules if _matches(old, names)][:1]
         known.update(names)
         if any(_matches(pattern, names) for pattern in drop):

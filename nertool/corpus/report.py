@@ -1,5 +1,6 @@
 """What is in a corpus, and what in it will trouble training."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
@@ -49,7 +50,7 @@ class Findings:
     rare_labels: dict[str, int]
     """Each with its count in training."""
     synonyms: list[list[str]]
-    """Labels that different files seem to spell differently, such as PS and PER."""
+    """Labels that seem to be spellings of one, such as PS, PER and per."""
     leaks: list[Leak]
     conflicts: list[Conflict]
     """The most often contradicted first."""
@@ -111,10 +112,19 @@ def examine(splits: Splits) -> Findings:
 
 
 def _synonyms(documents: list[Document]) -> list[list[str]]:
+    """Slips of typing, and usual spellings that no one file tells apart, as it would GPE and LOC."""
     files: dict[str, dict[str, set[str | None]]] = defaultdict(lambda: defaultdict(set))
     for label, file in {(e.label, document.file) for document in documents for e in document.entities}:
-        files[canonical(label.upper())][label].add(file)
-    return sorted(sorted(found) for found in files.values() if not set.intersection(*found.values()))
+        files[canonical(_bare(label))][label].add(file)
+    return sorted(
+        sorted(found)
+        for found in files.values()
+        if len(set(map(_bare, found))) < len(found) or not set.intersection(*found.values())
+    )
+
+
+def _bare(label: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", label))).upper()
 
 
 def _conflicts(documents: list[Document]) -> list[Conflict]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nertool.corpus.document import Document
-from nertool.corpus.folders import data_files, entries, family, plain_name, split_named
+from nertool.corpus.folders import data_files, entries, family, names_only_a_split, plain_name, split_named
 from nertool.corpus.hub import is_dataset, read_dataset
 from nertool.corpus.reading import Reading, ReadOptions, read_file
 from nertool.corpus.stored import SPLITS, Split
@@ -45,6 +45,7 @@ class _Item(NamedTuple):
 
     name: str
     split: Split | None
+    family: str
     content: Path | Reading
     found: bool = False
     """Whether it only lay in a folder, so that it may be no part of the corpus."""
@@ -62,17 +63,20 @@ def gather(
 ) -> Gathered:
     """Read `sources`. A split in `held_out` comes from the source given there instead, or is left empty.
 
-    `found` says that the user did not name the sources, so plain text among them is no mistake.
+    `found` says that the sources only lay in one folder, so some may be no part of the corpus.
     """
     gathered = Gathered()
-    chosen = _choose(sources, held_out, options, gathered.notes)
+    folders = [_items(source, options) for source in sources]
+    if found:
+        folders = [[item._replace(found=True) for folder in folders for item in folder]]
+    chosen = _choose(folders, held_out, options, gathered.notes)
     for split in SPLITS:
         parts = []
         for item in chosen[split]:
             try:
                 parts.append(Part(item.name, split, item.read(options)))
             except NertoolError as error:
-                if "found no annotations" not in str(error) or item.split or not (found or item.found):
+                if "found no annotations" not in str(error) or item.split or not item.found:
                     raise
                 gathered.notes.append(f"Left out {item.name}: it has no annotations in a known format.")
         if any(document.entities for part in parts for document in part.reading.documents):
@@ -90,7 +94,7 @@ def gather(
 
 
 def _choose(
-    sources: Sequence[str], held_out: dict[Split, str | None], options: ReadOptions, notes: list[str]
+    folders: list[list[_Item]], held_out: dict[Split, str | None], options: ReadOptions, notes: list[str]
 ) -> dict[Split, list[_Item]]:
     """Put each file in one split at most."""
     chosen: dict[Split, list[_Item]] = {split: [] for split in SPLITS}
@@ -102,16 +106,17 @@ def _choose(
                 raise NertoolError(f"{item.name} can't be both the validation and the test split.")
             taken.add(item.identity)
     items: dict[Path | str, _Item] = {}
-    for source in sources:
-        rest = [item for item in _items(source, options) if item.identity not in taken]
-        items |= {item.identity: item for item in _without_strays(rest, source, notes)}
-    if not items:
+    for folder in folders:
+        rest = [item for item in folder if item.identity not in taken]
+        items |= {item.identity: item for item in _without_strays(rest, notes)}
+    if any(folders) and not items:
         raise NertoolError("Nothing is left to train on: every file is given to --valid or --test.")
-    training = min((item.split or "train" for item in items.values()), key=SPLITS.index)
+    named = {item.split or "train" for item in items.values()}
+    training = min(named, key=SPLITS.index, default="train")
     for item in items.values():
         if item.split is None or item.split == training:
             chosen["train"].append(item)
-            if training != "train" and len(items) > 1:
+            if training != "train" and len(named) > 1:
                 notes.append(f"Training on {item.name}, since no file is named for training.")
         elif item.split in held_out:
             notes.append(f"Left out {item.name}: --{item.split} takes its place.")
@@ -123,50 +128,41 @@ def _choose(
 def _items(source: str, options: ReadOptions) -> list[_Item]:
     if is_dataset(source):
         readings = read_dataset(source, options)
-        return [_Item(f"{source}[{name}]", split_named(name), part) for name, part in readings.items()]
+        return [_Item(f"{source}[{name}]", split_named(name), "", part) for name, part in readings.items()]
     path = Path(source).expanduser()
     if not source or not path.exists():
         raise NertoolError(
             f"{source}: no such file or folder. A source is one of those, conll2003, klue or hf:OWNER/NAME."
         )
     if not path.is_dir():
-        return [_Item(str(path), split_named(path.name), path)]
-    items = [
-        _Item(str(file), split_named(str(file.relative_to(path))), file, True) for file in data_files(path)
-    ]
-    if not items:
-        raise NertoolError(f"{source} holds no annotated files.")
-    return items
+        return [_Item(str(path), split_named(path.name), family(path.name), path)]
+    names = {file: str(file.relative_to(path)) for file in data_files(path)}
+    if names_only_a_split(path.name) and not any(map(split_named, names.values())):
+        names = dict.fromkeys(names, path.name)
+    return [_Item(str(file), split_named(name), family(name), file, True) for file, name in names.items()]
 
 
 def _held_out_items(source: str, split: Split, options: ReadOptions) -> list[_Item]:
     """What `--valid` or `--test` names: all of it, or its own split of that name if it has several."""
     items = _items(source, options)
-    if len({item.split for item in items}) == 1:
+    if len({item.split for item in items}) <= 1:
         return items
     if own := [item for item in items if item.split == split]:
         return own
     raise NertoolError(f"--{split} {source}: it has several splits, but none of that name. Name the file.")
 
 
-def _without_strays(items: list[_Item], source: str, notes: list[str]) -> list[_Item]:
+def _without_strays(items: list[_Item], notes: list[str]) -> list[_Item]:
     """Beside a training file, only files named for a split count, and those named like it come first."""
-    if not any(item.split == "train" for item in items):
-        return items
-    families = {
-        item.name: family(str(item.content.relative_to(Path(source).expanduser())))
-        for item in items
-        if isinstance(item.content, Path) and len(items) > 1
-    }
-    trained = {families.get(item.name) for item in items if item.split == "train"}
-    matched = {item.split for item in items if families.get(item.name) in trained}
+    trained = {item.family for item in items if item.split == "train"}
+    matched = {item.split for item in items if item.family in trained}
     kept = []
     for item in items:
-        if item.split is None:
+        if trained and item.split is None:
             notes.append(
-                f"Left out {item.name}: its name tells no split. Give it as a source to train on it."
+                f"Left out {item.name}: its name tells no split. To train on it, name it as a source."
             )
-        elif item.split in matched and families.get(item.name) not in trained:
+        elif item.split in matched and item.family not in trained:
             notes.append(f"Left out {item.name}: another {item.split} file is named like the training file.")
         else:
             kept.append(item)
@@ -175,16 +171,13 @@ def _without_strays(items: list[_Item], source: str, notes: list[str]) -> list[_
 
 def corpora_in(folder: Path) -> Iterator[tuple[str, list[str]]]:
     """The name and sources of each corpus in a folder: its own files are one, and each subfolder more."""
-    inside = entries(folder)
-    apart = [path for path in inside if path.is_dir() and not split_named(path.name)]
-    if not apart or is_dataset(str(folder)):
-        if any(data_files(folder)):
-            yield source_name([str(inside[0] if len(inside) == 1 else folder)]), [str(folder)]
+    if is_dataset(str(folder)):
+        yield source_name([str(folder)]), [str(folder)]
         return
-    if own := [path for path in inside if path not in apart]:
-        if any(split_named(path.name) == "train" for path in own):
-            own = [path for path in own if split_named(path.name)]
-        yield source_name([str(own[0] if len(own) == 1 else folder)]), list(map(str, own))
+    inside = entries(folder)
+    apart = [path for path in inside if path.is_dir() and not names_only_a_split(path.name)]
+    if own := [str(path) for path in inside if path not in apart]:
+        yield source_name([str(folder)] if own[1:] else own), own
     for path in apart:
         if not folder.resolve().is_relative_to(path.resolve()):
             yield from corpora_in(path)
@@ -196,6 +189,6 @@ def source_name(sources: Sequence[str]) -> str:
     for source in sources:
         path = Path(source.removeprefix("hf:")).expanduser().absolute()
         name = plain_name(path.name) if path.is_file() else path.resolve().name
-        names.append(path.parent.name if split_named(name) and not family(name) else name)
+        names.append(path.parent.name if names_only_a_split(name) else name)
     joined = "+".join(dict.fromkeys(names))
     return re.sub(r"[^\w+.]+", "-", joined)[:60].strip(".+-") or "corpus"

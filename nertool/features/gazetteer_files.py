@@ -54,7 +54,8 @@ def _entries(file: Path, encoding: str) -> Iterator[tuple[str, str]]:
     if kind and _is_senna(file):
         yield from ((kind, name) for name in _senna_names(file))
         return
-    for number, line in enumerate(read_lines(file, encoding), 1):
+    lines = (line for lines in read_lines(file, encoding) for line in lines.split("\r"))
+    for number, line in enumerate(lines, 1):
         words = line.split()
         if not words or words[0] == "#":
             continue

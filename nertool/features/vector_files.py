@@ -54,8 +54,11 @@ def read_vectors(path: Path, encoding: str = "utf-8") -> Vectors:
 
 
 def _rows(path: Path, encoding: str) -> Iterator[Row]:
-    lines = (line.rstrip(" \t") for line in read_lines(path, encoding))
-    return ((number, line) for number, line in enumerate(lines, 1) if line)
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if number == 1 and "\r" in line:
+            raise NertoolError(f"{path}: its lines end in a lone CR. Save it with LF or CRLF.")
+        if line := line.rstrip(" \t"):
+            yield number, line
 
 
 def _read_text(path: Path, encoding: str) -> Vectors:

@@ -46,6 +46,7 @@ class PrepareSettings(ReadOptions):
     unit: str | None = None
     embeddings: str | None = None
     gazetteers: str | None = None
+    lexicon_encoding: str = "utf-8"
     rename: Sequence[str] = ()
     drop: Sequence[str] = ()
     coarse: bool = False
@@ -86,8 +87,7 @@ def prepare(settings: PrepareSettings, workspace: Workspace) -> list[Prepared]:
         raise NertoolError(f"--unit {settings.unit} is for Korean, and this corpus is English.")
     if settings.embeddings and len(langs) > 1:
         raise NertoolError("--embeddings serves one language, and both are here. Choose one with --lang.")
-    vectors = _vector_table(Path(settings.embeddings), settings.encoding) if settings.embeddings else None
-    names = read_gazetteers(Path(settings.gazetteers), settings.encoding) if settings.gazetteers else None
+    vectors, names = _read_lexicons(settings)
     gazetteers = {lang: gazetteer_table(names, lang) for lang in langs} if names else {}
     targets = [workspace.path("corpus", draft.name) for draft in drafts]
     with ExitStack() as stack:
@@ -201,9 +201,19 @@ def _split(
     return splits, report
 
 
-def _vector_table(path: Path, encoding: str) -> Table:
-    path = path.expanduser()
-    return Table.load(path) if path.suffix == ".safetensors" else vector_table(read_vectors(path, encoding))
+def _read_lexicons(settings: PrepareSettings) -> tuple[Table | None, dict[str, list[str]] | None]:
+    """The user's vectors and name lists. They seldom share the encoding of a corpus that is not UTF-8."""
+    vectors, names, encoding = None, None, settings.lexicon_encoding
+    try:
+        if settings.embeddings:
+            path = Path(settings.embeddings).expanduser()
+            is_table = path.suffix == ".safetensors"
+            vectors = Table.load(path) if is_table else vector_table(read_vectors(path, encoding))
+        if settings.gazetteers:
+            names = read_gazetteers(Path(settings.gazetteers).expanduser(), encoding)
+    except NertoolError as error:
+        raise NertoolError(str(error).replace("--encoding", "--lexicon-encoding")) from error
+    return vectors, names
 
 
 def _write(draft: _Draft, folder: Path, vectors: Table | None, gazetteer: Table | None) -> None:

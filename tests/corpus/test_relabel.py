@@ -19,6 +19,7 @@ def relabelled(labels, **rules):
         ("A B", {"rename": ["A=B", "B=A"]}, "B A"),
         ("PS_NAME PS_PET OG", {"rename": ["PS_PET=AM", "PS_*=PS"]}, "PS AM OG"),
         ("A B C", {"rename": ["A=B"], "drop": ["B"]}, "C"),
+        ("CAFÉ CAFE\u0301", {}, "CAFÉ CAFÉ"),
         ("[x] y", {"drop": ["[x]"]}, "y"),
         (FINE, {"coarse": True}, "PS LC OG DT TM WORK_OF_ART"),
         (FINE, {"coarse": True, "rename": ["PS=PER"], "drop": ["TM", "W*", "DT_DAY"]}, "PER LC OG"),

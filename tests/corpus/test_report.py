@@ -21,6 +21,7 @@ def test_findings():
     assert found.conflicts == [Conflict("Jordan", {"PER": 10, "LOC": 1}, {"PER": "a:1", "LOC": "a:11"})]
 
 
-def test_labels_that_one_file_tells_apart_are_not_synonyms():
+def test_within_one_file_only_slips_of_typing_are_synonyms():
     train = split("a", ("Peru won", "GPE"), ("Andes rise", "LOC"))
-    assert examine({"train": train, "valid": [], "test": []}).synonyms == []
+    train += split("a", ("Ines ran", "PER"), ("Omar ran", "per."))
+    assert examine({"train": train, "valid": [], "test": []}).synonyms == [["PER", "per."]]

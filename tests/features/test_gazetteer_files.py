@@ -12,7 +12,7 @@ def found(path, **options):
 
 def test_plain_lists_named_by_type(tmp_path):
     (tmp_path / "per.txt").write_bytes("\ufeffInes  Vidal\r\n\r\n# a note\r\nInes Vidal\r\n수아".encode())
-    (tmp_path / "Organizations.txt.gz").write_bytes(gzip.compress(b"Acme\nPer Se\n"))
+    (tmp_path / "Organizations.txt.gz").write_bytes(gzip.compress(b"Acme\rPer Se\n"))
     (tmp_path / "README.md").write_text("About these lists")
     assert found(tmp_path) == {"person": ["Ines Vidal", "수아"], "organisation": ["Acme", "Per Se"]}
 

@@ -66,6 +66,7 @@ def test_keys_with_spaces_and_untidy_lines(tmp_path, header):
         ("a 1 2\nb nan 2\n", "'b' is not finite"),
         ("3 2\na 1 2\n", "promises 3"),
         ("just some words\n", "not word vectors"),
+        ("a 1 2\rb 3 4\r", "lone CR"),
         ("\n", "no vectors"),
     ],
 )

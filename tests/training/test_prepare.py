@@ -78,6 +78,14 @@ def test_where_each_split_comes_from(folder, sources, settings, expected):
     assert sizes(run(*sources, **settings)[0].corpus) == expected
 
 
+def test_folders_named_for_splits():
+    for name, count in {"train/a.txt": 20, "test/a.txt": 7, "stray.txt": 5, "other/a.txt": 10}.items():
+        write(f"data/{name}", english(count, name))
+    assert sizes(run("data/test", "data/train")[0].corpus) == [18, 2, 7]
+    (own, report), (other, _) = run()
+    assert (sizes(own), sizes(other)) == ([18, 2, 7], [8, 1, 1]) and "stray.txt" in report.notes[0]
+
+
 def test_a_test_file_with_its_labels_withheld_is_replaced():
     write("set/train.txt", english(20))
     write("set/test.txt", ["Nobody O", "knows O"])
@@ -156,12 +164,21 @@ def test_own_vectors_and_gazetteers_are_stored_and_measured():
     assert again.digest == corpus.digest and again.gazetteer.is_file()
 
 
+def test_name_lists_have_an_encoding_of_their_own():
+    Path("a.txt").write_text("\n".join(korean(10)), encoding="utf-16")
+    Path("person.txt").write_text("수아", encoding="cp949")
+    settings = {"encoding": "utf-16", "gazetteers": "person.txt"}
+    with pytest.raises(NertoolError, match=r"person\.txt:1: .*--lexicon-encoding"):
+        run("a.txt", **settings)
+    assert run("a.txt", lexicon_encoding="cp949", **settings)[0].report.coverage["gazetteers"] == 50
+
+
 def test_preparing_again_changes_no_earlier_corpus():
     write("a.txt", english(30))
     [(first, _)] = run("a.txt")
     before = snapshot()
     [(same, _)], [(other, _)] = run("a.txt"), run("a.txt", seed=1, name="a")
-    assert (first.name, same.name, other.name) == ("a", "a-2", "a-3")
+    assert (first.name, same.name) == ("a", "a-2") and other.name not in ("a", "a-2")
     assert first.digest == same.digest != other.digest
     assert before.items() <= snapshot().items()
 

@@ -104,8 +104,7 @@ def command(
         tally = tag_files(tagger, paths, out, settings, report)
     if tally.undetermined:
         say(
-            f'Neither Korean nor English, so marked "und" and left untagged: '
-            f"{tally.undetermined:,} of {tally.records:,} lines."
+            f'Neither Korean nor English, so marked "und": {tally.undetermined:,} of {tally.records:,} lines.'
         )
     if tally.unreadable:
         say(f"Could not be read: {tally.unreadable:,} of {tally.records:,} lines.")

@@ -12,6 +12,7 @@ from subprocess import PIPE
 
 import psutil
 import pytest
+
 from nertool.tagging.tagger import load
 
 TAG = [sys.executable, "-m", "nertool", "tag"]

@@ -8,12 +8,12 @@ from itertools import accumulate, repeat
 from nertool.corpus.formats.columns import split_row
 from nertool.corpus.schemes import iob2_tags, parse_tag
 from nertool.errors import NertoolError
+from nertool.tagging.found import Found
 from nertool.tagging.streaming.plain import Paragraphs, split_lines
 from nertool.tagging.streaming.records import Record, Unreadable
 from nertool.tagging.streaming.settings import Settings
 from nertool.tagging.streaming.source import Source
 from nertool.tagging.streaming.writer import Writer, entity_lists
-from nertool.tagging.tagger import Found
 from nertool.text.align import locate
 from nertool.text.tokens import Token
 from nertool.text.units import word_tokens
@@ -83,7 +83,8 @@ class Columns(Paragraphs):
         ends = [start + len(form) for start, form in zip(starts, forms, strict=False)]
         column = self.pos
         tags = repeat(None) if column is None else ["".join(cells[column : column + 1]) for cells in rows]
-        return given, list(map(Token, forms, starts, ends, tags))
+        fields = zip(forms, starts, ends, tags, strict=False)
+        return given, list(map(tuple.__new__, repeat(Token), fields))  # `Token(*each)`, but in C
 
 
 def _cut_first_sentence(data: bytes) -> int:
@@ -122,7 +123,7 @@ def read_layout(source: Source, settings: Settings) -> Columns:
 
 class ColumnsWriter(Writer):
     def write(self, records: list[Record], found: Found) -> bytes:
-        entities = entity_lists(found)
+        entities = entity_lists(records, found)
         pieces = []
         if self.settings.input != "conll":
             words = word_tokens([record.text for record in records], entities)

@@ -6,11 +6,11 @@ from typing import Any
 
 import orjson
 
+from nertool.tagging.found import Found
 from nertool.tagging.streaming.plain import Lines
 from nertool.tagging.streaming.records import Record, Unreadable
 from nertool.tagging.streaming.settings import Settings
 from nertool.tagging.streaming.writer import Writer, entity_objects
-from nertool.tagging.tagger import Found
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -11,27 +11,31 @@ from typing import Any
 
 import orjson
 
-from nertool.corpus.formats.table import DELIMITERS, safe_cell
+from nertool.corpus.formats.table import safe_cell
 from nertool.errors import NertoolError
+from nertool.tagging.found import Found
 from nertool.tagging.streaming.records import Reader, Record, Unreadable, check_decoded
 from nertool.tagging.streaming.settings import Settings
 from nertool.tagging.streaming.source import RECORD_LIMIT, Source
 from nertool.tagging.streaming.writer import Writer, entity_objects
-from nertool.tagging.tagger import Found
 
+_DELIMITERS = ",;\t|"
 _TITLE_LINES = 10  # how far down a header may be
 
 
-def _row_pattern(delimiters: str) -> str:
+def _row_pattern(delimiter: str) -> str:
     """A row with its line end. As for the `csv` module, only a quote that opens a cell is special."""
-    cell = rf'(?>(?:"[^"]*")*)(?!")[^{delimiters}\n]*+'
-    return rf"(?>{cell}(?:[{delimiters}]{cell})*)\n"
+    marks, padding = delimiter.rstrip(" "), " *+" * delimiter.endswith(" ")
+    cell = rf'{padding}(?>(?:"[^"]*")*)(?!")[^{marks}\n]*+'
+    return rf"(?>{cell}(?:[{marks}]{cell})*)\n"
 
 
 def _cells(raw: str, delimiter: str) -> list[str]:
+    """A space after the delimiter stands for any padding before a cell."""
     csv.field_size_limit(RECORD_LIMIT)
+    row = [raw.replace("\r\n", "\n")]
     try:
-        return next(csv.reader([raw.replace("\r\n", "\n")], delimiter=delimiter, strict=True))
+        return next(csv.reader(row, delimiter=delimiter[0], skipinitialspace=len(delimiter) > 1, strict=True))
     except csv.Error as error:
         cause = str(error).partition(" - ")[0]
         raise Unreadable(
@@ -57,24 +61,27 @@ class Table(Reader):
 
     def parse(self, raw: str) -> Record | None:
         cells, width = _cells(raw, self._delimiter), len(self._columns)
-        if len(cells) != 1 and not any(cells):  # a spreadsheet's empty row
+        if not raw.strip() or (len(cells) > 1 and not any(cells)):  # a spreadsheet's empty row
             return None
+        if len(cells) < width and self._field in self._columns[len(cells) :]:
+            raise Unreadable(f"the row ends before the column {self._field!r}. Mend or delete it")
         if any(cells[width:]):
             raise Unreadable(
-                f"{len(cells)} cells under a header of {width}. Quote a cell that holds {self._delimiter!r}"
+                f"{len(cells)} cells under a header of {width}. Quote any cell with {self._delimiter[0]!r}"
             )
         fields = dict(zip(self._columns, cells + [""] * (width - len(cells)), strict=False))
         return Record(fields[self._field], fields)
 
 
 def _cut_first_row(data: bytes) -> int:
-    row = re.match(_row_pattern(DELIMITERS).encode(), data)
+    row = re.match(_row_pattern(_DELIMITERS).encode(), data)
     return row.end() if row else 0
 
 
 def _table_under(raw: str, settings: Settings) -> Table | None:
     """The table of which `raw` is the header, if it names the field."""
-    for delimiter in DELIMITERS:
+    for mark in _DELIMITERS:
+        delimiter = f"{mark} " if 0 < raw.count(mark) == raw.count(f"{mark} ") else mark
         try:
             columns = _cells(raw, delimiter)
         except Unreadable:
@@ -103,7 +110,7 @@ def read_header(source: Source, settings: Settings) -> Table:
             check_decoded(raw, settings.encoding)
             if table := _table_under(raw, settings):
                 return table
-            cells = [cell for cell in _cells(raw, max(DELIMITERS, key=raw.count)) if cell.strip()]
+            cells = [cell for cell in _cells(raw, max(_DELIMITERS, key=raw.count)) if cell.strip()]
             if len(cells) > 1:  # no title, so it is the header
                 line, names = source.line - raw.count("\n"), cells
                 break

@@ -6,9 +6,9 @@ from html import escape
 from zlib import crc32
 
 from nertool.corpus.document import Entity
+from nertool.tagging.found import Found
 from nertool.tagging.streaming.records import Record
 from nertool.tagging.streaming.writer import Writer, entity_lists
-from nertool.tagging.tagger import Found
 from nertool.text.printable import printable
 
 _USUAL_LABELS = {"PER": 0, "LOC": 1, "ORG": 2, "MISC": 3, "DATE": 4, "TIME": 5, "QUANTITY": 3}
@@ -55,7 +55,7 @@ class TerminalWriter(Writer):
         )
         end = "\n\n" if self.settings.input == "paragraphs" else "\n"
         lines = []
-        for record, entities in zip(records, entity_lists(found), strict=True):
+        for record, entities in zip(records, entity_lists(records, found), strict=True):
             place = f"{record.file}:{record.line}: " if self.places else ""
             lines.append(place + _highlight(record.text, entities, str, mark) + end)
         return "".join(lines).encode()
@@ -84,7 +84,7 @@ class HtmlWriter(Writer):
             return f'{tags[entity.label]} title="{entity.score}">{text}</mark>'
 
         lines = []
-        for record, lang, entities in zip(records, found.langs, entity_lists(found), strict=True):
+        for record, lang, entities in zip(records, found.langs, entity_lists(records, found), strict=True):
             place = (
                 f' data-place="{escape(record.file)}:{record.line}"' if self.places or record.error else ""
             )

@@ -5,14 +5,13 @@ from itertools import pairwise
 from typing import Any
 
 from nertool.corpus.document import Entity
+from nertool.tagging.found import Found
 from nertool.tagging.streaming.records import Record
 from nertool.tagging.streaming.settings import Settings
-from nertool.tagging.tagger import Found
 
 
-def entity_lists(found: Found) -> list[list[Entity]]:
-    entities = list(map(Entity, found.texts, found.labels, found.starts, found.ends, found.scores))
-    return [entities[first:last] for first, last in pairwise(found.bounds)]
+def entity_lists(records: list[Record], found: Found) -> list[list[Entity]]:
+    return [document.entities for document in found.documents([record.text for record in records])]
 
 
 def entity_objects(found: Found) -> list[list[dict[str, Any]]]:

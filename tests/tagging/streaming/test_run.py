@@ -10,11 +10,11 @@ import random
 from html.parser import HTMLParser
 
 import pytest
-from nertool.tagging.tagger import load
 
 from nertool.errors import NertoolError
 from nertool.tagging.streaming import blocks, run, source
 from nertool.tagging.streaming.settings import Settings
+from nertool.tagging.tagger import load
 from nertool.text.tokens import Token
 
 ENGLISH = "Maria Lopez flew to London on Monday."
@@ -231,6 +231,7 @@ def test_csv_agrees_with_the_csv_module(tag, tiny_blocks, expected, delimiter):
     [
         '\ufeffid,text\r\n1,a 5" nail\r\n2,"two\r\nlines"\r\n,\r\n\r\n',
         'sep=;\nid;text;;\n1;a 5" nail;;\n2;"two\nlines"',
+        'id, text\n1, a 5" nail\n  \n2, "two\nlines"\n',
         'March export,\n\nid,text\n1,"a 5"" nail"\n2,"two\nlines"\n',
     ],
 )
@@ -247,6 +248,7 @@ def test_csv_as_spreadsheets_save_it(tag, tiny_blocks, expected, saved):
         ("Export\nid,body\n1,text\n", ":2: no column 'text'.*body.*--field"),
         ("body\nx\ny\n", ":1: no column 'text'"),
         ("text,entities\nx,y\n", ":1: .*--into"),
+        ("id,text\n1\n", ":2: the row ends before"),
         ("text,a,a\nx,y,z\n", ":1: two columns"),
         ('text,id\n"a\nb",1\nc,d,2\n', ":4: 3 cells"),
         ('text\nfine\n"open\nx\n', ":3: this is not CSV"),

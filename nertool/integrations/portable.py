@@ -1,0 +1,37 @@
+"""A tagger as one folder that works on another machine."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from nertool.resources import data_folder
+from nertool.tagging.tagger import load
+
+_OPTIONS = "options.json"
+
+
+def save_tagger(options: dict[str, Any], folder: Path) -> None:
+    """Fill `folder` with what `load(**options)` reads. Bundled models are named, not copied."""
+    bundled = data_folder("bundled").resolve()
+    models = sorted({model.folder.resolve() for model in load(**options).models.values()})
+    saved: dict[str, Any] = {key: options[key] for key in ("lang", "min_score") if key in options}
+    if options.get("labels") is not None:
+        saved["labels"] = sorted(options["labels"])
+    if options.get("names"):
+        names = Path(options["names"])
+        saved["names"] = shutil.copyfile(names, folder / f"names{''.join(names.suffixes)}").name
+    saved["bundled"] = [path.relative_to(bundled).as_posix() for path in models if bundled in path.parents]
+    own = [path for path in models if bundled not in path.parents]
+    saved["own"] = [shutil.copytree(path, folder / f"model-{index}").name for index, path in enumerate(own)]
+    (folder / _OPTIONS).write_text(json.dumps(saved), encoding="utf-8")
+
+
+def saved_options(folder: Path) -> dict[str, Any]:
+    """The arguments with which `load` gives the tagger that was saved in `folder`."""
+    options = json.loads((folder / _OPTIONS).read_text(encoding="utf-8"))
+    options["model"] = [data_folder("bundled") / name for name in options.pop("bundled")]
+    options["model"] += [folder / name for name in options.pop("own")]
+    if "names" in options:
+        options["names"] = folder / options["names"]
+    return options

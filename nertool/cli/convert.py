@@ -1,5 +1,6 @@
 """`nertool convert`."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ import typer
 from nertool.cli import reading
 from nertool.cli.common import Encoding, say
 from nertool.corpus.options import OutputFormat, ReadOptions
+from nertool.text.printable import printable
 
 
 def command(
@@ -47,5 +49,10 @@ def command(
     if corpus.unannotated:
         outcome = "dropped" if drop_unannotated else "kept; --drop-unannotated leaves them out"
         say(f"Records with no annotations: {corpus.unannotated:,} ({outcome}).")
-    write_documents(corpus.documents, format, sys.stdout.buffer)
+    written = io.BytesIO()
+    write_documents(corpus.documents, format, written)
+    content = written.getvalue()
+    if sys.stdout.isatty():
+        content = printable(content.decode().replace("\r\n", "\n")).encode()
+    sys.stdout.buffer.write(content)
     sys.stdout.buffer.flush()

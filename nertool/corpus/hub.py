@@ -51,8 +51,8 @@ def _download(source: str) -> Any:
     import datasets
     import huggingface_hub
 
-    repository, _, config = source.removeprefix("hf:").partition(":")
-    repository, config, revision = _KNOWN.get(source) or (repository, config or None, None)
+    name, _, chosen = source.removeprefix("hf:").partition(":")
+    repository, config, revision = _KNOWN.get(source) or (name, chosen or None, None)
     if repository.count("/") != 1 or not all(repository.split("/")):
         raise NertoolError(f"{source!r} names no dataset. Write hf:OWNER/NAME or hf:OWNER/NAME:CONFIG.")
     try:

@@ -3,65 +3,76 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from nertool.corpus.collector import Collector, Span, quote
 from nertool.corpus.document import Document
 from nertool.text.align import compose
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_REPAIRS = {
+    "utf-16": "the offsets count UTF-16 units; converted them",
+    "nfc": "the text was decomposed (NFD) after it was annotated; composed it",
+    "lf": "the text's line ends became CRLF after it was annotated; undid that",
+}
+
+
+class _Reading(NamedTuple):
+    """One meaning of a record's offsets, with its spans in code points."""
+
+    units: str
+    text: str
+    spans: list[Span]
+
+    def names(self) -> list[str]:
+        return [self.text[span.start : span.end] for span in self.spans]
 
 
 def settle_offsets(
     document: Document, spans: list[Span], quotes: Sequence[str | None], into: Collector
 ) -> tuple[str, list[Span]]:
     """The text, and the spans in code points. `quotes` are the spans' texts, where the file has them."""
-    text, units = document.text, into.options.offsets
-    quoted = any(quotes)
-    if units == "utf-16" and not quoted:
-        converted = _from_utf16(text, spans)
-        if converted is None:
-            raise into.error(
-                document.line, "a span is outside the text or cuts a character. Check --offsets."
-            )
-        return text, converted
-    if not quoted:
-        if units is None:
-            _refuse_doubt(document, spans, into)
-        return text, spans
-    for candidate, converted, repair in _readings(text, spans):
-        if _first_mismatch(candidate, converted, quotes) is None:
-            if repair and units is None:
-                into.report(document.line, repair)
-            return candidate, converted
-    span, wanted = _first_mismatch(text, spans, quotes)  # type: ignore[misc]
-    raise into.error(
-        document.line,
-        f"the span {span.start}..{span.end} of a text of {len(text)} characters is "
-        f"{quote(text[span.start : span.end])}, not {quote(wanted)}. "
-        "Mend its offsets: they count from 0, and the end is exclusive.",
-    )
+    plain = _Reading("codepoints", document.text, spans)
+    if any(quotes):
+        chosen = _by_quotes(plain, quotes, document.line, into)
+    elif into.options.offsets:
+        chosen = next((other for other in _others(plain) if other.units == into.options.offsets), plain)
+        if chosen is plain and into.options.offsets == "utf-16" and _from_utf16(plain.text, spans) is None:
+            raise into.error(document.line, "a span is outside the text or cuts an emoji. Check --offsets.")
+    else:
+        chosen = plain
+        _refuse_doubt(plain, document.line, into)
+    return chosen.text, chosen.spans
 
 
-def _readings(text: str, spans: list[Span]) -> Iterator[tuple[str, list[Span], str | None]]:
-    """What the offsets may mean, the plainest first."""
-    yield text, spans, None
-    if converted := _from_utf16(text, spans):
-        yield text, converted, "the offsets count UTF-16 units; converted them"
-    yield compose(text), spans, "the text was decomposed (NFD) after it was annotated; composed it"
-    yield (
-        text.replace("\r\n", "\n"),
-        spans,
-        "the text's line ends became CRLF after it was annotated; undid that",
-    )
+def _others(plain: _Reading) -> Iterator[_Reading]:
+    """The other things that the offsets may count, where those differ and fit the text."""
+    _, text, spans = plain
+    if _ASTRAL.search(text) and (converted := _from_utf16(text, spans)):
+        yield _Reading("utf-16", text, converted)
+    composed = compose(text)
+    if composed != text and spans and all(span.end <= len(composed) for span in spans):
+        yield _Reading("nfc", composed, spans)
 
 
-def _first_mismatch(text: str, spans: list[Span], quotes: Sequence[str | None]) -> tuple[Span, str] | None:
-    for span, quoted in zip(spans, quotes, strict=True):
-        found = text[span.start : span.end]
+def _by_quotes(plain: _Reading, quotes: Sequence[str | None], line: int | None, into: Collector) -> _Reading:
+    if not (mismatch := _mismatch(plain, quotes)):
+        return plain
+    for other in (*_others(plain), _Reading("lf", plain.text.replace("\r\n", "\n"), plain.spans)):
+        if not _mismatch(other, quotes):
+            if other.units != into.options.offsets:
+                into.report(line, _REPAIRS[other.units])
+            return other
+    raise into.error(line, f"{mismatch}. Mend its offsets: they count from 0, and the end is exclusive.")
+
+
+def _mismatch(reading: _Reading, quotes: Sequence[str | None]) -> str | None:
+    for span, name, quoted in zip(reading.spans, reading.names(), quotes, strict=True):
+        if span.end > len(reading.text):
+            return f"the span {span.start}..{span.end} ends outside {quote(reading.text)}"
         # Label Studio quotes a line break as a backslash and an n.
-        differs = quoted and found != quoted and _plain(found) != _plain(quoted.replace("\\n", "\n"))
-        if quoted and (differs or span.end > len(text)):
-            return span, quoted
+        if quoted and name != quoted and _plain(name) != _plain(quoted.replace("\\n", "\n")):
+            return f"the span {span.start}..{span.end} is {quote(name)}, not {quote(quoted)}"
     return None
 
 
@@ -77,37 +88,26 @@ def _from_utf16(text: str, spans: list[Span]) -> list[Span] | None:
     return [span._replace(start=index[span.start], end=index[span.end]) for span in spans]
 
 
-def _refuse_doubt(document: Document, spans: list[Span], into: Collector) -> None:
-    """With no quotes to check, stop where the offsets may well count something other than code points."""
-    text = document.text
-    if compose(text) != text and any(_cuts_letter(text, offset) for span in spans for offset in span[:2]):
-        raise into.error(
-            document.line,
-            "the text is decomposed (NFD), and a span cuts a letter in two. Save the file as NFC.",
-        )
-    wide = _ASTRAL.search(text)
-    converted = wide and any(span.end > wide.start() for span in spans) and _from_utf16(text, spans)
-    if not converted or (_whole_words(text, spans) and not _whole_words(text, converted)):
-        return
-    span, other = next(pair for pair in zip(spans, converted, strict=True) if pair[0][:2] != pair[1][:2])
-    raise into.error(
-        document.line,
-        f"after an emoji, the span {span.start}..{span.end} is {quote(text[span.start : span.end])} with "
-        f"--offsets codepoints, but {quote(text[other.start : other.end])} with --offsets utf-16. Pass one.",
-    )
+def _refuse_doubt(plain: _Reading, line: int | None, into: Collector) -> None:
+    """With no quotes to check, stop unless only code points make whole words of the spans."""
+    for other in _others(plain):
+        differing = [pair for pair in zip(plain.names(), other.names(), strict=True) if pair[0] != pair[1]]
+        if differing and (_whole_words(other) or not _whole_words(plain)):
+            cause = "an emoji" if other.units == "utf-16" else "decomposed (NFD) letters"
+            raise into.error(
+                line,
+                f"the text has {cause}, so a span is {quote(differing[0][0])} with --offsets codepoints "
+                f"but {quote(differing[0][1])} with --offsets {other.units}. Pass the one that is meant.",
+            )
 
 
-def _cuts_letter(text: str, offset: int) -> bool:
-    before, after = text[max(offset - 3, 0) : offset], text[offset : offset + 1]
-    return compose(before + after) != compose(before) + after
-
-
-def _whole_words(text: str, spans: list[Span]) -> bool:
+def _whole_words(reading: _Reading) -> bool:
     """Whether each span begins where a word does and ends where one does."""
+    text = reading.text
     return all(
         text[start : start + 1].isalnum()
         and text[end - 1 : end].isalnum()
         and not text[start - 1 : start].isalnum()
         and not text[end : end + 1].isalnum()
-        for start, end, _, _ in spans
+        for start, end, _, _ in reading.spans
     )

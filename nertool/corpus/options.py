@@ -9,7 +9,7 @@ InputFormat = Literal[
 ]  # fmt: skip
 OutputFormat = Literal["jsonl", "conll", "inline", "csv", "klue", "tokens"]
 Overlaps = Literal["refuse", "longest"]
-Offsets = Literal["codepoints", "utf-16"]
+Offsets = Literal["codepoints", "utf-16", "nfc"]
 
 
 @dataclass(frozen=True)

@@ -137,7 +137,7 @@ def _text_format(text: str, head: list[str], suffix: str, options: ReadOptions) 
         return "conll"
     if table.token_delimiter(head):
         return "csv"
-    if suffix in (".json", ".jsonl", ".ndjson") or any(map(_JSON_START.match, head)):
+    if suffix in (".json", ".jsonl", ".ndjson") or any(line.startswith('{"') for line in head):
         return "jsonl"
     if inline.MARKUP.search(text):
         return "inline"

@@ -35,7 +35,9 @@ def mend_tags(sentences: Sequence[Sentence], into: Collector) -> None:
     distinct = set().union(*(sentence.tags for sentence in sentences))
     broken = {tag for tag in distinct if parse_tag(tag) is None}
     if not any((parse_tag(tag) or "O")[0] != "O" for tag in distinct):  # IO with bare labels
-        broken = {tag for tag in broken if tag in ("o", "") or not tag[0].isalpha()}
+        broken = {
+            tag for tag in broken if tag == "o" or not tag[:1].isalpha() or any(map(parse_tag, tag.split()))
+        }
     for sentence in sentences:
         if broken.isdisjoint(sentence.tags) and "I" not in sentence.tags:
             continue

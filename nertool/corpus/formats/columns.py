@@ -16,7 +16,19 @@ from nertool.text.align import compose
 ESCAPED_TEXT = "# text_json = "
 """Heads a sentence whose text a plain `# text = ` line would change."""
 
-TOKEN_HEADINGS = ("token", "tokens", "word", "words", "form", "char", "morpheme", "단어", "토큰", "형태소")
+TOKEN_HEADINGS = (
+    "token",
+    "tokens",
+    "word",
+    "words",
+    "form",
+    "text",
+    "char",
+    "morpheme",
+    "단어",
+    "토큰",
+    "형태소",
+)
 TAG_HEADINGS = (
     "ner_tags", "ner_tag", "ne_tag", "ner", "tags", "tag", "labels", "label", "word_labels", "bio", "iob",
     "entity", "태그",
@@ -92,9 +104,9 @@ def read_rows(rows: Sequence[Sequence[str]], lines: Sequence[int], into: Collect
     add_sentences(sentences, into)
 
 
-def is_heading(row: Sequence[str]) -> bool:
+def _is_heading(row: Sequence[str]) -> bool:
     names = {cell.strip().lower() for cell in row}
-    return not names.isdisjoint(TAG_HEADINGS) and not names.isdisjoint((*TOKEN_HEADINGS, "text"))
+    return not names.isdisjoint(TAG_HEADINGS) and not names.isdisjoint(TOKEN_HEADINGS)
 
 
 def report_titles(rows: Sequence[Sequence[str]], lines: Sequence[int], into: Collector) -> None:
@@ -109,7 +121,7 @@ def _heading(rows: Sequence[Sequence[str]], lines: Sequence[int], into: Collecto
     for index, row in enumerate(rows[:10]):
         if _is_data(row) and any(parse_tag(cell) for cell in row[1:] if cell != "-"):
             break
-        if is_heading(row):
+        if _is_heading(row):
             report_titles(rows[:index], lines, into)
             return index + 1, [cell.strip().lower() for cell in row]
     return 0, []
@@ -158,37 +170,43 @@ def _layout(
     width = len(table)
     line = next(line for row, line in zip(rows, lines, strict=True) if len(row) == width)
 
-    def given(column: int | None, names: Sequence[str]) -> int | None:
-        if column is None:
-            return next((headings.index(name) for name in names if name in headings[:width]), None)
-        if not 1 <= abs(column) <= width:
+    options = into.options
+    for column in (options.tag_column, options.token_column):
+        if column is not None and not 1 <= abs(column) <= width:
             raise into.error(line, f"there is no column {column}: the rows have {width}, counted from 1.")
-        return column - 1 if column > 0 else width + column
-
-    tag = given(into.options.tag_column, TAG_HEADINGS)
-    if tag is None:
+    if options.tag_column:
+        candidates = [_index(options.tag_column, width)]
+    else:
+        headed = _headed(headings[:width], [options.label_field] if options.label_field else TAG_HEADINGS)
         candidates = _tag_columns(table)
-        if not candidates:
-            raise into.error(line, "no column holds tags such as O and B-PER. Name one with --tag-column.")
-        tag = candidates[-1]
-        if len(candidates) > 1 and any(
-            row[index] != row[tag] for row in rows if len(row) == width for index in candidates
-        ):
-            listed = " and ".join(str(index + 1) for index in candidates)
-            raise into.error(line, f"columns {listed} all hold tags. Choose one with --tag-column.")
-    token = given(into.options.token_column, (*TOKEN_HEADINGS, "text"))
-    if token is None:
-        token = min(
-            (index for index in range(width) if index != tag),
-            key=lambda index: _unlike_words(table[index]),
-            default=tag,
-        )
+        candidates = [index for index in candidates if index in headed] or candidates or headed
+    if not candidates:
+        raise into.error(line, "no column holds tags such as O and B-PER. Name one with --tag-column.")
+    tag, *rivals = candidates
+    if any(row[rival] != row[tag] for rival in rivals for row in rows if len(row) == width):
+        listed = " and ".join(str(index + 1) for index in candidates)
+        raise into.error(line, f"columns {listed} each hold tags. Choose one with --tag-column.")
+    if options.token_column:
+        token = _index(options.token_column, width)
+    else:
+        choices = _headed(headings[:width], TOKEN_HEADINGS) or [
+            index for index in range(width) if index != tag
+        ]
+        token = min(choices, key=lambda index: _unlike_words(table[index]), default=tag)
     if token == tag:
         raise into.error(line, "a row needs a token and a tag, in two columns with a tab or space between.")
     others = [index for index in range(token + 1, width) if index != tag]
     pos = next((i for i in others if _share([_is_part_of_speech(cell) for cell in table[i]]) > 0.5), None)
     sentence = next((i for i, name in enumerate(headings[:width]) if _SENTENCE_HEADING.fullmatch(name)), None)
     return _Layout(width, token, tag, pos, sentence)
+
+
+def _index(column: int, width: int) -> int:
+    return column - 1 if column > 0 else width + column
+
+
+def _headed(headings: Sequence[str], names: Sequence[str]) -> list[int]:
+    return [index for index, heading in enumerate(headings) if heading in names]
 
 
 def _is_part_of_speech(cell: str) -> bool:
@@ -268,7 +286,7 @@ def _fit(row: Sequence[str], line: int, layout: _Layout, into: Collector) -> Seq
     if len(cells) != layout.width:
         raise into.error(
             line,
-            f"{quote(' '.join(row))} has {len(cells)} columns where the other rows have {layout.width}. "
+            f"{quote(' '.join(row))} does not have the {layout.width} columns of the other rows. "
             "Mend it or, if it is a title or a note, begin it with `# `.",
         )
     return cells

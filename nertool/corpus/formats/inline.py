@@ -46,6 +46,6 @@ def write(documents: Sequence[Document]) -> Iterator[str]:
         spans = [Span(entity.start, entity.end, entity.label) for entity in document.entities]
         if parse(line) != (text, spans) or MARKUP.search(text):
             raise cannot_hold(
-                document, "inline", "text that looks like its markup, or a label not of ASCII letters"
+                document, "inline", "`<` in an entity, text like its markup, or a non-ASCII label"
             )
         yield f"{line}\n"

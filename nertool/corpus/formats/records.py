@@ -13,6 +13,7 @@ Records = Sequence[tuple[int, Record]]
 """Each record with the line or row on which it starts."""
 
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
+_WHOLE_NUMBER = re.compile(r"\s*(-?\d+)([.,]0+)?\s*")
 _GROUP_FIELDS = ("doc_id", "document_id")
 
 
@@ -66,11 +67,13 @@ def text_of(value: object) -> str:
     return value
 
 
-def number_of(value: Any) -> int:
+def number_of(value: object) -> int:
     """A whole number, which a spreadsheet may have saved as `3.0` or `"3"`."""
-    if isinstance(value, bool) or not isinstance(value, int | float | str) or not float(value).is_integer():
+    if type(value) is int:
+        return value
+    if not (whole := _WHOLE_NUMBER.fullmatch(str(value))):
         raise TypeError(f"{quote(value)} should be a whole number")
-    return int(float(value))
+    return int(whole[1])
 
 
 def group_of(record: Record) -> str | None:

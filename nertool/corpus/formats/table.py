@@ -102,12 +102,11 @@ def _rows(text: str, delimiter: str, into: Collector) -> tuple[list[list[str]], 
 
 
 def _has_token_rows(names: list[str], rows: list[list[str]], options: ReadOptions) -> bool:
-    """Whether the cells under the label heading are single tags, rather than lists."""
-    column = first_key({name: name for name in names}, (options.label_field, *columns.TAG_HEADINGS))
-    if column is None:
-        return False
-    index = names.index(column)
-    cells = [row[index].strip() for row in rows[:200] if index < len(row)]
+    """Whether the cells under the headings for tags are single tags, rather than lists."""
+    headings = (options.label_field, *columns.TAG_HEADINGS)
+    cells = [
+        cell.strip() for row in rows[:200] for name, cell in zip(names, row, strict=False) if name in headings
+    ]
     return any(parse_tag(cell) for cell in cells if cell != "-") and not any(map(_is_tag_list, cells))
 
 
@@ -125,9 +124,8 @@ def _record(names: list[str], row: list[str], line: int, into: Collector) -> Rec
     if first_key(record, spans.START_FIELDS) and first_key(record, spans.END_FIELDS):
         return record
     options = into.options
-    for name in {options.label_field, *spans.SPAN_FIELDS, *columns.TAG_HEADINGS, "tokens", "words"} & set(
-        record
-    ):
+    lists = {options.label_field, *spans.SPAN_FIELDS, *columns.TAG_HEADINGS, "tokens", "words"}
+    for name in [name for name in record if name in lists]:
         cell = record[name].strip()
         if cell.startswith("["):
             record[name] = _parse_list(cell, line, into)

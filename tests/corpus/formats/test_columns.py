@@ -94,6 +94,10 @@ def test_a_sentence_column_parts_sentences(names):
     assert names(f"Sentence #,Word,POS,Tag\nSentence: 1{body}Sentence: 2{body}") == [ANA, ANA]
 
 
+def test_a_heading_does_not_turn_parts_of_speech_into_entities(names):
+    assert names("word,tag,label\n" + rows("{w},NNP,{t}")) == [ANA]
+
+
 def test_two_tag_columns_need_the_flag(names):
     content = "Lima B-LOC B-PER\nnow O O\n"
     with pytest.raises(NertoolError, match=r"columns 2 and 3.*--tag-column"):

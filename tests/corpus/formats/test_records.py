@@ -138,8 +138,10 @@ def test_text_decomposed_after_it_was_annotated(read, names):
     text = unicodedata.normalize("NFD", "어제 부산에서")
     assert names([{"text": text, "label": [[3, 5, "LOC", "부산"]]}]) == [("어제 부산에서", [("부산", "LOC")])]
     assert names([{"text": text, "label": [[5, 10, "LOC"]]}]) == [(text, [(text[5:10], "LOC")])]
-    with pytest.raises(NertoolError, match="NFD"):
-        read([{"text": text, "label": [[3, 5, "LOC"]]}])
+    bare = [{"text": text, "label": [[0, 2, "DATE"]]}]
+    with pytest.raises(NertoolError, match=r"NFD.*'어제' with --offsets nfc"):
+        read(bare)
+    assert names(bare, offsets="nfc") == [("어제 부산에서", [("어제", "DATE")])]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 """The two sides of an evaluation: gold documents, and what a model or a file says of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nertool.corpus.by_language import assign_languages
 from nertool.corpus.document import Document
@@ -13,10 +13,10 @@ from nertool.errors import NertoolError
 from nertool.evaluation.alignment import align
 from nertool.evaluation.inputs import Annotated, from_corpus, read_both, read_predictions, read_source
 from nertool.evaluation.settings import EvaluateSettings
-from nertool.workspace import Workspace, read_description
-
-if TYPE_CHECKING:
-    from nertool.tagging.tagger import Tagger
+from nertool.tagging.choosing import BUILTIN
+from nertool.tagging.model import Model
+from nertool.tagging.tagger import Tagger, load
+from nertool.workspace import Workspace
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Predictions:
     notes: list[str] = field(default_factory=list)
 
 
-def predict(tagger: "Tagger", gold: Sequence[Document], *, raw: bool = False) -> list[Document]:
+def predict(tagger: Tagger, gold: Sequence[Document], *, raw: bool = False) -> list[Document]:
     """Tag the texts, by the corpus's own tokens where it has them, unless `raw`."""
     return tagger.tag([document.text for document in gold], None if raw else [d.tokens for d in gold])
 
@@ -49,20 +49,23 @@ def from_file(path: Path, settings: EvaluateSettings, workspace: Workspace) -> t
 
 
 def from_model(settings: EvaluateSettings, workspace: Workspace) -> tuple[Annotated, Predictions]:
-    from nertool.tagging.tagger import load
-
-    model = settings.model
+    name = settings.model if settings.model or settings.gold else _last_model(settings.lang, workspace)
+    model = Model(workspace.find("model", name)) if name and name != BUILTIN else None
     if settings.gold:
         gold = read_source(str(settings.gold), settings.split, settings, workspace)
+    elif corpus := model and _own_corpus(model.about, workspace):
+        gold = from_corpus(corpus, settings.split)
     else:
-        model = model or _last_model(settings.lang, workspace)
-        gold = from_corpus(_test_corpus(model, workspace), settings.split)
-    by_language = _by_language(gold.documents, settings.lang)
-    gold.documents[:] = [document for documents in by_language.values() for document in documents]
+        raise NertoolError(
+            f"The corpus that {name} was trained on is not in {workspace.root}. "
+            f"Name an annotated file or a prepared corpus: `nertool evaluate GOLD --model {name}`."
+        )
+    by_language = _by_language(gold.documents, settings.lang or (model.lang if model else None))
     parts = [
-        _tag(load(model, lang=lang, workdir=workspace.root), lang, documents, settings.raw, workspace)
+        _tag(load(name, lang=lang, workdir=workspace.root), lang, documents, settings.raw, workspace)
         for lang, documents in by_language.items()
     ]
+    gold = replace(gold, documents=[document for group in by_language.values() for document in group])
     return gold, parts[0] if len(parts) == 1 else _joined(parts)
 
 
@@ -72,17 +75,6 @@ def _last_model(lang: str | None, workspace: Workspace) -> Path:
     raise NertoolError(
         f"No {f'{lang} ' if lang else ''}model has been trained in {workspace.root}. Run `nertool prepare` "
         "and `nertool train` first, or score the bundled model on an annotated file: `nertool evaluate FILE`."
-    )
-
-
-def _test_corpus(model: str | Path, workspace: Workspace) -> PreparedCorpus:
-    if str(model) != "builtin":
-        about = read_description(workspace.find("model", model), "model")
-        if corpus := _own_corpus(about, workspace):
-            return corpus
-    raise NertoolError(
-        f"The corpus that {model} was trained on is not in {workspace.root}. "
-        f"Name an annotated file or a prepared corpus: `nertool evaluate GOLD --model {model}`."
     )
 
 
@@ -104,7 +96,7 @@ def _by_language(documents: Sequence[Document], lang: str | None) -> dict[str, l
     return {each: group for each, group in groups.items() if group}
 
 
-def _tag(tagger: "Tagger", lang: str, gold: list[Document], raw: bool, workspace: Workspace) -> Predictions:
+def _tag(tagger: Tagger, lang: str, gold: list[Document], raw: bool, workspace: Workspace) -> Predictions:
     model = tagger.models[lang]
     corpus = _own_corpus(model.about, workspace)
     found = Predictions(

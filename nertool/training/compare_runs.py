@@ -1,0 +1,161 @@
+"""The runs of a comparison: each is trained and scored once, in a worker process, and kept on disk."""
+
+import hashlib
+import json
+import multiprocessing
+import os
+import shutil
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import asdict, dataclass, replace
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from nertool.atomic import atomic_file
+from nertool.corpus.document import Document, Entity
+from nertool.corpus.stored import PreparedCorpus
+from nertool.errors import NertoolError
+from nertool.evaluation.predictions import predict
+from nertool.evaluation.scores import score
+from nertool.tagging.tagger import load
+from nertool.training.settings import TrainSettings
+from nertool.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class RunResult:
+    variant: str
+    seed: int
+    hidden: int | None
+    context: int | None
+    parameters: int
+    sentences_per_second: float
+    valid_f1: float
+    test_f1: float
+    test_macro_f1: float
+    raw_f1: float | None
+    history: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Run:
+    """`settings` holds only what decides the result; where and on what it is trained is added later."""
+
+    settings: TrainSettings
+    corpus: PreparedCorpus
+    raw: bool
+    comparison: Path
+
+    @property
+    def name(self) -> str:
+        size = f"-h{self.settings.hidden}" if self.settings.hidden else ""
+        return f"{self.settings.model}{size}-seed{self.settings.seed}"
+
+    @property
+    def folder(self) -> Path:
+        given = {key: value for key, value in asdict(self.settings).items() if value is not None}
+        key = json.dumps([given, self.corpus.digest, self.raw], sort_keys=True, default=str)
+        return self.comparison / "runs" / f"{self.name}-{hashlib.sha256(key.encode()).hexdigest()[:10]}"
+
+    @property
+    def finished(self) -> bool:
+        return (self.folder / "result.json").exists()
+
+    def result(self) -> RunResult:
+        return RunResult(**self._read("result.json"))
+
+    def predictions(self, test: Sequence[Document]) -> list[Document]:
+        return [
+            Document(
+                gold.text, [Entity(gold.text[start:end], label, start, end) for start, end, label in spans]
+            )
+            for gold, spans in zip(test, self._read("predictions.json"), strict=True)
+        ]
+
+    def perform(self, workspace: Workspace, device: str, keep_model: bool) -> None:
+        """Train, score on the test split, and write the result last."""
+        from nertool.training.train import train
+
+        out = self.folder.resolve() / "model"
+        if not out.exists():
+            shutil.rmtree(self.folder, ignore_errors=True)
+            self.folder.mkdir(parents=True)
+            place: dict[str, Any] = {"data": str(self.corpus.folder.resolve()), "out": out, "device": device}
+            train(replace(self.settings, lang=self.corpus.lang, threads=1, resume=True, **place), workspace)
+        tagger, test = load(out, lang=self.corpus.lang), self.corpus.split("test")
+        about = tagger.models[self.corpus.lang].about
+        shape = about.get("architecture", {})
+        predicted = predict(tagger, test)
+        scores = score(test, predicted)
+        result = RunResult(
+            variant=self.settings.model,
+            seed=self.settings.seed,
+            hidden=shape.get("hidden"),
+            context=shape.get("context") or None,
+            parameters=about["parameters"],
+            sentences_per_second=about["sentences_per_second"],
+            valid_f1=about["scores"]["valid"]["micro"]["f1"],
+            test_f1=scores.micro.f1,
+            test_macro_f1=scores.macro.f1,
+            raw_f1=score(test, predict(tagger, test, raw=True)).micro.f1 if self.raw else None,
+            history=about["history"],
+        )
+        self._write("predictions.json", [[(e.start, e.end, e.label) for e in d.entities] for d in predicted])
+        self._write("result.json", asdict(result))
+        if not keep_model:
+            shutil.rmtree(out)
+
+    def _read(self, name: str) -> Any:
+        try:
+            return json.loads((self.folder / name).read_bytes())
+        except (FileNotFoundError, ValueError) as error:
+            raise NertoolError(f"{self.folder} is damaged. Delete it to have that run redone.") from error
+
+    def _write(self, name: str, content: Any) -> None:
+        with atomic_file(self.folder / name) as stream:
+            stream.write(json.dumps(content).encode())
+
+
+def _start_worker(lifeline: Connection) -> None:
+    """Keep to one thread, and exit as soon as the parent lets go of its end or dies."""
+    from threadpoolctl import threadpool_limits
+
+    def watch() -> None:
+        lifeline.poll(None)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    threadpool_limits(1)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def perform_all(runs: Sequence[Run], workers: int, *arguments: Any) -> Iterator[Run]:
+    """Call `perform(*arguments)` of each run, yielding them as they finish.
+
+    A run that fails, say by diverging, does not hold up the others: it is reported after them.
+    """
+    context = multiprocessing.get_context("spawn")
+    theirs, ours = context.Pipe(duplex=False)
+    failures = []
+    with theirs, ProcessPoolExecutor(workers, context, _start_worker, (theirs,)) as pool, ours:
+        futures = {pool.submit(run.perform, *arguments): run for run in runs}
+        for future in as_completed(futures):
+            try:
+                future.result()
+            except NertoolError as error:
+                failures.append(f"{futures[future].name}: {error}")
+            except BrokenProcessPool as error:
+                raise NertoolError(
+                    "A worker process died, perhaps for lack of memory. Finished runs are kept: "
+                    "run the command again, with fewer --workers."
+                ) from error
+            else:
+                yield futures[future]
+        pool.shutdown()
+    if failures:
+        raise NertoolError(f"{len(failures)} of {len(runs)} runs failed; any others are kept. {failures[0]}")

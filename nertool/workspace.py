@@ -35,14 +35,14 @@ def publish(scratch: Path, target: Path, *, renumber: bool = True) -> Path:
     for file in scratch.iterdir():
         with file.open("r+b") as stream:
             os.fsync(stream.fileno())
-    numbered = (target.with_name(f"{target.name}-{number}") for number in count(2))
+    name, numbers = target.name, count(2)
     while True:
         try:
             return scratch.rename(target)
         except OSError as error:
             if error.errno not in (errno.EEXIST, errno.ENOTEMPTY, errno.ENOTDIR) or not renumber:
                 raise
-        target = next(numbered)
+        target = target.with_name(f"{name}-{next(numbers)}")
 
 
 class Workspace:

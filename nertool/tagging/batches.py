@@ -1,7 +1,7 @@
 """Sentences of like length, side by side."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ LONGEST_WINDOW = 160
 CONTEXT = 20
 
 
-@dataclass(slots=True)
-class Windows:
+class Windows(NamedTuple):
     """Runs of units that a network reads as sentences. Each answers for its core; the rest is context."""
 
     first: np.ndarray

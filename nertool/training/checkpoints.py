@@ -1,0 +1,50 @@
+"""The state of a run between epochs, kept so that `--resume` reaches the result of an unbroken run."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import save
+from torch import Tensor, nn
+
+from nertool.atomic import atomic_file
+from nertool.features.tables import read_arrays
+
+
+@dataclass
+class RunState:
+    """Randomness is seeded anew each epoch, so it needs no state."""
+
+    network: nn.Module
+    optimiser: torch.optim.Optimizer
+    history: list[dict[str, Any]] = field(default_factory=list)
+    best: dict[str, Tensor] = field(default_factory=dict)
+
+    def save(self, path: Path) -> None:
+        parts = {
+            "network": self.network.state_dict(),
+            "best": self.best,
+            **self.optimiser.state_dict()["state"],
+        }
+        tensors = {
+            f"{part}/{name}": tensor
+            for part, named in parts.items()
+            for name, tensor in named.items()
+            if tensor is not None
+        }
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_file(path) as stream:
+            stream.write(save(tensors, {"history": json.dumps(self.history)}))
+
+    def load(self, path: Path) -> None:
+        arrays, notes = read_arrays(path)
+        parts: dict[str, dict[str, Tensor]] = {}
+        for key, array in arrays.items():
+            part, name = key.split("/")
+            parts.setdefault(part, {})[name] = torch.tensor(array)
+        self.network.load_state_dict(parts.pop("network"))
+        self.best, self.history = parts.pop("best"), json.loads(notes["history"])
+        state = {int(number): named for number, named in parts.items()}
+        self.optimiser.load_state_dict({**self.optimiser.state_dict(), "state": state})

@@ -1,0 +1,19 @@
+"""What a long job tells whoever is watching."""
+
+from typing import Any
+
+
+class Watcher:
+    """Ignores everything. The command line's shows it."""
+
+    def note(self, message: str) -> None:
+        pass
+
+    def advance(self, task: str, share: float, detail: str = "") -> None:
+        """`share` of `task` is done, from 0 to 1."""
+
+    def epoch(self, record: dict[str, Any]) -> None:
+        """An epoch ended. `record` is its entry in the model's `history`."""
+
+
+SILENT = Watcher()

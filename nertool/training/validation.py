@@ -1,0 +1,70 @@
+"""Scoring a model on held-out sentences while it is being made."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nertool.corpus.document import Document
+from nertool.evaluation.scores import Scores, score, spans
+from nertool.tagging.found import Found
+from nertool.tagging.recogniser import Recogniser
+from nertool.text.normalise import normalise
+from nertool.training.examples import chunks
+
+_TEMPERATURES = (0.7, 3.0)
+
+
+class HeldOut(NamedTuple):
+    documents: Sequence[Document]
+    labels: Collection[str] | None = None
+    """The labels that its annotators used, if not all."""
+
+
+def predict(recogniser: Recogniser, documents: Sequence[Document]) -> list[Document]:
+    found = Found.empty()
+    for some in chunks(documents):
+        texts = [each.text for each in some]
+        chars = normalise(texts)
+        entities = recogniser.find(texts, chars, [each.tokens for each in some])
+        found.add(texts, [recogniser.splitter.lang] * len(texts), chars.origins, entities)
+    return found.documents([each.text for each in documents])
+
+
+@dataclass(frozen=True)
+class Validation:
+    """The first set is the one reported; all count alike in choosing."""
+
+    sets: Sequence[HeldOut]
+
+    def scores(self, recogniser: Recogniser) -> list[Scores]:
+        return [score(documents, predict(recogniser, documents), labels) for documents, labels in self.sets]
+
+    def f1(self, recogniser: Recogniser) -> float:
+        return float(np.mean([each.micro.f1 for each in self.scores(recogniser)]))
+
+    def _surprise(self, recogniser: Recogniser) -> float:
+        """The log loss of the entities' scores as bets that they are right."""
+        total = 0.0
+        for documents, labels in self.sets:
+            right = spans(documents)
+            bets = [
+                entity.score if (index, entity.start, entity.end, entity.label) in right else 1 - entity.score
+                for index, document in enumerate(predict(recogniser, documents))
+                for entity in document.entities
+                if entity.score is not None and (labels is None or entity.label in labels)
+            ]
+            total -= np.log(np.clip(bets, 1e-3, 1)).sum() / max(len(bets), 1)
+        return total
+
+    def temperature(self, recogniser: Recogniser) -> float:
+        """The temperature at which the entities' scores best say how often they are right."""
+        from scipy.optimize import minimize_scalar
+
+        best = minimize_scalar(
+            lambda temperature: self._surprise(replace(recogniser, temperature=temperature)),
+            bounds=_TEMPERATURES,
+            options={"xatol": 0.03},
+        )
+        return round(float(best.x), 2)

@@ -5,6 +5,7 @@ from io import BytesIO
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
+from nertool.tagging.variants import VARIANTS
 from nertool.training.compare_results import Comparison
 
 
@@ -15,14 +16,14 @@ def _png(figure: Figure) -> bytes:
 
 
 def hidden_units_plot(comparison: Comparison) -> bytes:
-    """Validation F1 against hidden units, a line for each variant."""
+    """Validation F1 against hidden units, a line for each variant: solid with a CRF, dashed without."""
     figure = Figure(figsize=(8, 5), layout="constrained")
     axes = figure.subplots()
     for number, (variant, sizes) in enumerate(comparison.sizes.items()):
         style = {"color": colormaps["tab10"](number % 10), "label": variant}
         f1 = [trials.mean("valid_f1") for trials in sizes]
         if units := [trials.first.hidden for trials in sizes if trials.first.hidden]:
-            axes.plot(units, f1, "osD^v<>"[number % 7] + ("-" if "crf" in variant else "--"), **style)
+            axes.plot(units, f1, "osD^v<>"[number % 7] + ("-" if VARIANTS[variant].crf else "--"), **style)
         else:
             axes.axhline(f1[0], linestyle=":", **style)
     axes.set(title="Validation F1 by hidden size", xlabel="hidden units", ylabel="validation F1")

@@ -107,7 +107,9 @@ class Comparison:
         table, chosen = self.table(), self.chosen
         rows = [[name, *(_p(ours.p_value(t)) for t in chosen.values())] for name, ours in chosen.items()]
         tests = Table("Paired t-tests on test F1 (two-sided p)", ["", *chosen], rows)
-        return f"# {table.title}\n\n{table.markdown()}\n## {tests.title}\n\n{tests.markdown()}"
+        text = f"# {table.title}\n\n{table.markdown()}"
+        tested = any(cell != "-" for row in rows for cell in row[1:])
+        return f"{text}\n## {tests.title}\n\n{tests.markdown()}" if tested else text
 
     def as_dict(self) -> dict[str, Any]:
         chosen = self.chosen

@@ -141,21 +141,25 @@ def perform_all(runs: Sequence[Run], workers: int, *arguments: Any) -> Iterator[
     """
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
-    failures = []
+    failures: list[tuple[Run, BaseException]] = []
     with theirs, ProcessPoolExecutor(workers, context, _start_worker, (theirs,)) as pool, ours:
         futures = {pool.submit(run.perform, *arguments): run for run in runs}
         for future in as_completed(futures):
-            try:
-                future.result()
-            except NertoolError as error:
-                failures.append(f"{futures[future].name}: {error}")
-            except BrokenProcessPool as error:
-                raise NertoolError(
-                    "A worker process died, perhaps for lack of memory. Finished runs are kept: "
-                    "run the command again, with fewer --workers."
-                ) from error
+            if error := future.exception():
+                failures.append((futures[future], error))
             else:
                 yield futures[future]
         pool.shutdown()
-    if failures:
-        raise NertoolError(f"{len(failures)} of {len(runs)} runs failed; any others are kept. {failures[0]}")
+    if not failures:
+        return
+    run, error = failures[0]
+    if isinstance(error, BrokenProcessPool):
+        raise NertoolError(
+            "A worker process died, perhaps for lack of memory. Finished runs are kept: "
+            "run the command again, with fewer --workers."
+        ) from error
+    if isinstance(error, NertoolError):
+        raise NertoolError(
+            f"{len(failures)} of {len(runs)} runs failed; any others are kept. {run.name}: {error}"
+        )
+    raise error

@@ -64,7 +64,7 @@ class CompareSettings:
                 model=variant,
                 recipe=self.recipe,
                 hidden=hidden,
-                context=_given(self.context, variant) if variant.startswith("scrn") else None,
+                context=_given(self.context, variant) if VARIANTS[variant].cell == "scrn" else None,
                 epochs=self.epochs,
                 seed=seed,
                 **self.options,

@@ -13,7 +13,7 @@ from nertool.training.compare_runs import Run
 from nertool.training.prepare import PrepareSettings, prepare
 from nertool.workspace import Workspace
 
-SETTINGS = CompareSettings(["crf", "gru"], seeds=1, hidden={"gru": [4, 8]}, epochs=2, workers=1)
+SETTINGS = CompareSettings(["senna", "gru"], seeds=1, hidden={"gru": [4, 8]}, epochs=8, workers=1)
 
 
 def prepared(folder):
@@ -31,7 +31,7 @@ def prepared(folder):
 def compared(tmp_path_factory):
     workspace = prepared(tmp_path_factory.mktemp("compare"))
     heard = []
-    settings = replace(SETTINGS, variants=["crf"], keep_models=True)
+    settings = replace(SETTINGS, variants=["senna"], keep_models=True)
     compare(settings, workspace, lambda *news: heard.append(news))
     return workspace, compare(SETTINGS, workspace, lambda *news: heard.append(news)), heard
 
@@ -39,7 +39,7 @@ def compared(tmp_path_factory):
 def test_only_new_runs_are_done(compared):
     _, _, heard = compared
     assert [(run.variant, run.hidden, finished, total) for run, finished, total in heard] == [
-        ("crf", None, 1, 1),
+        ("senna", 200, 1, 1),
         ("gru", 4, 2, 3),
         ("gru", 8, 3, 3),
     ]
@@ -49,7 +49,7 @@ def test_a_kept_model_scores_what_the_table_says_and_is_no_default(compared):
     workspace, comparison, _ = compared
     (model,) = comparison.folder.glob("runs/*/model")
     f1 = evaluate(EvaluateSettings(model=model), workspace).scores.micro.f1
-    assert comparison.chosen["crf"].mean("test_f1") == f1 > 50
+    assert comparison.chosen["senna"].mean("test_f1") == f1 > 50
     assert workspace.last_model(None) is None
 
 
@@ -60,16 +60,14 @@ def test_results_are_written(compared):
         (comparison.folder / name).read_bytes().startswith(b"\x89PNG")
         for name in ("hidden-units.png", "speed.png")
     )
-    assert "Only crf is right" in (comparison.folder / "disagreements.md").read_text()
+    assert "Only senna is right" in (comparison.folder / "disagreements.md").read_text()
 
 
 def test_the_command_finds_the_same_runs(compared):
     workspace, comparison, _ = compared
-    arguments = (
-        "compare --variants crf,gru --seeds 1 --hidden gru=4,8 --epochs 2 --format json --workdir".split()
-    )
+    arguments = "compare --variants senna,gru --seeds 1 --hidden gru=4,8 --epochs 8 --format json --workdir"
     result = CliRunner().invoke(
-        make_app(["compare"]), [*arguments, str(workspace.root)], catch_exceptions=False
+        make_app(["compare"]), [*arguments.split(), str(workspace.root)], catch_exceptions=False
     )
     assert json.loads(result.stdout) == comparison.as_dict()
 

@@ -4,7 +4,7 @@ import sys
 
 from datasets import Dataset, List, Value
 
-import nertool
+from nertool import load
 
 # Stated, since a first batch with no entities would leave `datasets` unable to infer it.
 ENTITIES = List(
@@ -19,7 +19,7 @@ ENTITIES = List(
 
 
 def with_entities(dataset: Dataset, num_proc: int | None = None) -> Dataset:
-    tagger = nertool.load()
+    tagger = load()
 
     def tag(texts: list[str | None]) -> dict[str, list]:
         documents = tagger.tag([text or "" for text in texts])

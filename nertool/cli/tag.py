@@ -24,7 +24,7 @@ _FORMAT_BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".html": "html", ".htm": 
 
 @contextmanager
 def _open_output(path: Path | None, inputs: list[Path]) -> Iterator[BinaryIO]:
-    if path is None:
+    if path is None or path == Path("-"):
         try:
             # Buffered whatever PYTHONUNBUFFERED says: a raw write may take only part of its bytes.
             with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
@@ -49,7 +49,7 @@ def _open_output(path: Path | None, inputs: list[Path]) -> Iterator[BinaryIO]:
 def command(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Plain, .gz, .bz2 or .xz. [default: standard input]"),
+        typer.Argument(metavar="FILE", help="Plain, .gz, .bz2 or .xz. [default: standard input]"),
     ] = None,
     model: Annotated[
         list[str] | None,

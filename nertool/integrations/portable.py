@@ -23,7 +23,10 @@ def save_tagger(options: dict[str, Any], folder: Path) -> None:
         saved["names"] = shutil.copyfile(names, folder / f"names{''.join(names.suffixes)}").name
     saved["bundled"] = [path.relative_to(bundled).as_posix() for path in models if bundled in path.parents]
     own = [path for path in models if bundled not in path.parents]
-    saved["own"] = [shutil.copytree(path, folder / f"model-{index}").name for index, path in enumerate(own)]
+    saved["own"] = [
+        shutil.copytree(path, folder / f"model-{index}", copy_function=shutil.copyfile).name
+        for index, path in enumerate(own)
+    ]
     (folder / _OPTIONS).write_text(json.dumps(saved), encoding="utf-8")
 
 

@@ -37,7 +37,7 @@ def _ship(context: SparkContext, options: dict[str, Any]) -> str:
     contents = folder / "tagger"
     contents.mkdir()
     save_tagger(options, contents)
-    archive = shutil.make_archive(str(folder / folder.name), "tar", contents)
+    archive = shutil.make_archive(str(folder / folder.name), "zip", contents)
     shutil.rmtree(contents)
     context.addArchive(archive)
     return Path(archive).name

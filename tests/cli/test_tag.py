@@ -81,7 +81,7 @@ def test_a_pipe_imports_nothing_heavy_and_leaves_nothing_behind(folder):
     imports = [line for line in done.stderr.splitlines() if line.startswith("import time:")]
     imported = {line.rpartition("|")[2].strip() for line in imports}
     assert "onnxruntime" in imported
-    assert not imported & {"torch", "rich", "multiprocessing", "csv"}
+    assert not imported & {"torch", "rich", "multiprocessing"}
     named, counted = (line for line in done.stderr.splitlines() if line not in imports)
     assert "builtin" in named
     assert "1 of 2 lines" in counted

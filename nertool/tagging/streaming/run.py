@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -13,7 +13,7 @@ from nertool.tagging.streaming.blocks import Blocks
 from nertool.tagging.streaming.formats import make_writer
 from nertool.tagging.streaming.records import Block, Record
 from nertool.tagging.streaming.settings import Settings
-from nertool.tagging.streaming.source import BLOCK_BYTES
+from nertool.tagging.streaming.source import BLOCK_BYTES, STDIN, stdin_is_quiet
 from nertool.tagging.streaming.writer import Writer
 from nertool.tagging.tagger import Tagger
 from nertool.text.printable import printable
@@ -80,6 +80,15 @@ def _cores() -> int:
     return cores
 
 
+def _warming(tagger: Tagger, batches: Iterator[list[Block]]) -> Iterator[list[Block]]:
+    """Spend an early wait for input on loading the models, so that no language's first line is slow."""
+    for _ in range(2):
+        if stdin_is_quiet():
+            tagger.find(["ready", "준비"])
+        yield from islice(batches, 1)
+    yield from batches
+
+
 def _results(job: _Job, batches: Iterator[list[Block]], workers: int) -> Generator[_Tagged, None, None]:
     """Start here, and hand over to workers once the input proves large."""
     size = 0
@@ -108,7 +117,7 @@ def tag_files(
         raise NertoolError(f"--into {settings.into!r} names a field that has another use. Choose a new name.")
     blocks = Blocks(paths, settings)
     tally = Tally(blocks.total)
-    batches = iter(blocks)
+    batches = _warming(tagger, iter(blocks)) if STDIN in paths else iter(blocks)
     if not (first := next(batches, None)):
         return tally
     terminal = out.isatty()

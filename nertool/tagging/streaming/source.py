@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import select
 import stat
 import sys
 from collections.abc import Callable
@@ -32,6 +33,11 @@ def file_size(path: Path) -> int | None:
     if stat.S_ISDIR(status.st_mode):
         raise NertoolError(f"{path} is a folder. Name the files in it, as in {path / '*.txt'}")
     return status.st_size if stat.S_ISREG(status.st_mode) else None
+
+
+def stdin_is_quiet() -> bool:
+    """Whether reading it now would wait."""
+    return sys.platform != "win32" and not select.select([sys.stdin], [], [], 0)[0]
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder | None:

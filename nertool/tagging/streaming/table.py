@@ -102,7 +102,8 @@ def _table_under(raw: str, settings: Settings) -> Table | None:
 
 def read_header(source: Source, settings: Settings) -> Table:
     """Take the header from `source`, with any title above it."""
-    line, names = source.line, []
+    line = source.line
+    names: list[str] = []
     try:
         while source.line <= _TITLE_LINES and source.peek(_cut_first_row):
             line = line if names else source.line

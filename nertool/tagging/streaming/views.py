@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
 from html import escape
 from zlib import crc32
 
 from nertool.corpus.document import Entity
+from nertool.corpus.labels import canonical
 from nertool.tagging.found import Found
 from nertool.tagging.streaming.records import Record
 from nertool.tagging.streaming.writer import Writer, entity_lists
@@ -33,15 +35,17 @@ p[data-place]::before { content: attr(data-place); font-size: .75em; opacity: .7
 """
 
 
+@cache
 def _colour(label: str) -> int:
-    return _USUAL_LABELS.get(label, crc32(label.encode()) % len(_TERMINAL_COLOURS))
+    return _USUAL_LABELS.get(canonical(label), crc32(label.encode()) % len(_TERMINAL_COLOURS))
 
 
 def _highlight(
     text: str, entities: list[Entity], plain: Callable[[str], str], mark: Callable[[str, Entity], str]
 ) -> str:
     text = printable(text)
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for entity in entities:
         pieces += plain(text[done : entity.start]), mark(plain(text[entity.start : entity.end]), entity)
         done = entity.end

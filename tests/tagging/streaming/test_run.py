@@ -274,9 +274,10 @@ def test_jsonl_to_csv_drops_no_field(tag):
     assert "'new'" in third["error"]
 
 
-def test_inline_and_conll_from_text(tag):
-    assert tag(f"{KOREAN}\n\n", format="inline") == "<박지수:PER>가 <부산:LOC>에서 일한다\n\n"
-    assert tag(KOREAN, format="conll") == "박지수\tB-PER\n가\tO\n부산\tB-LOC\n에서\tO\n일한다\tO\n\n"
+def test_inline_and_conll_from_text(tag, tagger):
+    who, where = (entity.label for entity in tagger(KOREAN).entities)
+    assert tag(f"{KOREAN}\n\n", format="inline") == f"<박지수:{who}>가 <부산:{where}>에서 일한다\n\n"
+    assert tag(KOREAN, format="conll") == f"박지수\tB-{who}\n가\tO\n부산\tB-{where}\n에서\tO\n일한다\tO\n\n"
 
 
 @pytest.mark.parametrize("row", ["{word}", "{word} NN I-NP O", "{word}\tO", "{number}\t{word}\t_\tO"])

@@ -1,6 +1,7 @@
 """The paper's Figures 6 and 7, drawn from a comparison."""
 
 from io import BytesIO
+from typing import Any
 
 from matplotlib import colormaps
 from matplotlib.figure import Figure
@@ -20,7 +21,7 @@ def hidden_units_plot(comparison: Comparison) -> bytes:
     figure = Figure(figsize=(8, 5), layout="constrained")
     axes = figure.subplots()
     for number, (variant, sizes) in enumerate(comparison.sizes.items()):
-        style = {"color": colormaps["tab10"](number % 10), "label": variant}
+        style: dict[str, Any] = {"color": colormaps["tab10"](number % 10), "label": variant}
         f1 = [trials.mean("valid_f1") for trials in sizes]
         if units := [trials.first.hidden for trials in sizes if trials.first.hidden]:
             axes.plot(units, f1, "osD^v<>"[number % 7] + ("-" if VARIANTS[variant].crf else "--"), **style)

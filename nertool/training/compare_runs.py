@@ -92,7 +92,7 @@ class Run:
         predicted = predict(tagger, test)
         scores = score(test, predicted)
         result = RunResult(
-            variant=self.settings.model,
+            variant=about["variant"],
             seed=self.settings.seed,
             hidden=shape.get("hidden"),
             context=shape.get("context") or None,

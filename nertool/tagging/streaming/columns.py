@@ -1,10 +1,12 @@
 """Column files, in and out: a token a row, and a blank line after each sentence."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, repeat
+from itertools import accumulate, groupby, repeat
 
+from nertool.corpus.document import Entity
 from nertool.corpus.formats.columns import split_row
 from nertool.corpus.schemes import iob2_tags, parse_tag
 from nertool.errors import NertoolError
@@ -18,6 +20,7 @@ from nertool.text.align import locate
 from nertool.text.tokens import Token
 from nertool.text.units import word_tokens
 
+_PIECE_CHARACTERS = 100_000
 _DOCUMENT_START = "-DOCSTART-"
 _GIVEN_TEXT = "# text = "
 _BLANK_LINE = rb"\n[ \t\r]*\n"
@@ -43,6 +46,8 @@ class Columns(Paragraphs):
             line += raw.count("\n")
 
     def parse(self, raw: str) -> Record | None:
+        if "\r" in raw.replace("\r\n", ""):
+            raise Unreadable("a row here ends with a bare CR. Save the file with LF or CRLF line ends")
         pieces: list[str | None] = []
         rows: list[list[str]] = []
         given = None
@@ -121,20 +126,49 @@ def read_layout(source: Source, settings: Settings) -> Columns:
     return Columns(width, token, pos, numbered and token > 0, spelled, settings.format == "conll")
 
 
+def _pieces(text: str, entities: list[Entity]) -> Iterator[tuple[str, list[Entity]]]:
+    """A long text cut at spaces outside its entities, so that its tokens are never all in memory."""
+    start = first = 0
+    while start < len(text):
+        space = text.find(" ", start + _PIECE_CHARACTERS)
+        end = len(text) if space < 0 else space
+        last = bisect_left(entities, end, key=lambda entity: entity.start)
+        end = max(end, entities[last - 1].end) if last else end
+        moved = [
+            each._replace(start=each.start - start, end=each.end - start) for each in entities[first:last]
+        ]
+        yield text[start:end], moved
+        start, first = end, last
+
+
+def _word_rows(texts: list[tuple[str, list[Entity]]]) -> Iterator[str]:
+    """For each text, a row for each of its words."""
+    strings, entities = zip(*texts, strict=True)
+    for tokens, some in zip(word_tokens(strings, entities), entities, strict=True):
+        tags = iob2_tags(tokens, some)
+        yield "".join([f"{token[0]}\t{tag}\n" for token, tag in zip(tokens, tags, strict=True)])
+
+
 class ColumnsWriter(Writer):
     def write(self, records: list[Record], found: Found) -> bytes:
-        entities = entity_lists(records, found)
-        pieces = []
-        if self.settings.input != "conll":
-            words = word_tokens([record.text for record in records], entities)
-            for tokens, tags in zip(words, map(iob2_tags, words, entities), strict=True):
-                pieces += [f"{token[0]}\t{tag}\n" for token, tag in zip(tokens, tags, strict=True)]
-                pieces.append("\n")
-            return "".join(pieces).encode()
+        rows = self._appended if self.settings.input == "conll" else self._words
+        return b"".join(map(str.encode, rows(records, entity_lists(records, found))))
+
+    def _words(self, records: list[Record], entities: list[list[Entity]]) -> Iterator[str]:
+        texts = zip([record.text for record in records], entities, strict=True)
+        for long, run in groupby(texts, lambda pair: len(pair[0]) > _PIECE_CHARACTERS):
+            if not long:
+                yield "\n".join(_word_rows(list(run))) + "\n"
+                continue
+            for text, some in run:
+                for piece in _pieces(text, some):
+                    yield from _word_rows([piece])
+                yield "\n"
+
+    def _appended(self, records: list[Record], entities: list[list[Entity]]) -> Iterator[str]:
         for record, some in zip(records, entities, strict=True):
-            appended = iter(iob2_tags(record.tokens or (), some))
+            tags = iter(iob2_tags(record.tokens or (), some))
             rows = record.rows or ["\n"]
-            pieces += [piece or next(appended) for piece in rows]
+            yield "".join([piece or next(tags) for piece in rows])
             if self.places and rows[-2:] == [None, "\n"]:  # keep the next file's first sentence apart
-                pieces.append("\n")
-        return "".join(pieces).encode()
+                yield "\n"

@@ -73,6 +73,7 @@ class JsonlWriter(Writer):
             out += (record.raw.encode() if record.raw else dumps(record.fields))[:-1]
             out += b"," + dumps(added, option=newline)[1:]
         # These are legal in a JSON string, but some readers split lines at them.
+        data = bytes(out)
         for char in "\x85\u2028\u2029":
-            out = out.replace(char.encode(), b"\\u%04x" % ord(char))
-        return bytes(out)
+            data = data.replace(char.encode(), b"\\u%04x" % ord(char))
+        return data

@@ -12,7 +12,7 @@ from html.parser import HTMLParser
 import pytest
 
 from nertool.errors import NertoolError
-from nertool.tagging.streaming import blocks, run, source
+from nertool.tagging.streaming import blocks, columns, run, source
 from nertool.tagging.streaming.settings import Settings
 from nertool.tagging.tagger import load
 from nertool.text.tokens import Token
@@ -280,6 +280,14 @@ def test_inline_and_conll_from_text(tag, tagger):
     assert tag(KOREAN, format="conll") == f"박지수\tB-{who}\n가\tO\n부산\tB-{where}\n에서\tO\n일한다\tO\n\n"
 
 
+def test_a_long_line_gives_the_same_rows_in_pieces(tag, monkeypatch):
+    content = f"Hi\n{'Maria Lopez flew to New York and ' * 5}home\n\nBye\n"
+    whole = tag(content, format="conll")
+    monkeypatch.setattr(columns, "_PIECE_CHARACTERS", 4)
+    assert tag(content, format="conll") == whole
+    assert "Lopez\tI-PER" in whole
+
+
 @pytest.mark.parametrize("row", ["{word}", "{word} NN I-NP O", "{word}\tO", "{number}\t{word}\t_\tO"])
 def test_conll_keeps_lines_and_appends_a_column(tag, tagger, row):
     words = ["Maria", "Lopez", "flew", "to", "London", "with", "#", "#friends", "."]
@@ -315,6 +323,11 @@ def test_conll_keeps_lines_and_appends_a_column(tag, tagger, row):
 def test_korean_columns_keep_their_spacing(tag, content):
     assert [record["text"] for record in records(tag(content, input="conll"))] == ["부산에 갔다"]
     assert tag(content, input="conll", format="conll").count("\n") == content.count("\n")
+
+
+def test_conll_rows_that_end_with_cr_are_refused(tag):
+    with pytest.raises(NertoolError, match=r":3: .*bare CR"):
+        tag("Hi O\r\n\r\nto O\rLondon O\r", input="conll")
 
 
 def test_conll_token_column(tag):

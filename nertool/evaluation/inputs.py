@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nertool.corpus.document import Document
+from nertool.corpus.folders import split_named
 from nertool.corpus.reading import Reading, ReadOptions, read_file
 from nertool.corpus.sources import gather
 from nertool.corpus.stored import PreparedCorpus, Split
@@ -39,9 +40,13 @@ def read_source(source: str, split: Split, options: ReadOptions, workspace: Work
             if (folder / "corpus.json").is_file():
                 return from_corpus(PreparedCorpus.open(folder), split)
     parts = gather([source], {}, options).parts
-    if len({part.split for part in parts}) == 1:
+    # By name, since `gather` would make a training split of a lone validation one.
+    splits = [
+        split_named(part.name.removeprefix(str(Path(source).expanduser()))) or "train" for part in parts
+    ]
+    if len(set(splits)) == 1:
         return _from_readings(parts[0].name if len(parts) == 1 else source, [part.reading for part in parts])
-    readings = [part.reading for part in parts if part.split == split]
+    readings = [part.reading for part, named in zip(parts, splits, strict=True) if named == split]
     if not readings:
         raise NertoolError(f"{source} has no {split} split. Name one of its files, or choose with --split.")
     return replace(_from_readings(source, readings), split=split)

@@ -28,7 +28,7 @@ class CompareSettings:
     epochs: int | None = None
     device: str = "auto"
     options: dict[str, Any] = field(default_factory=dict)
-    """Further fields of TrainSettings, for every run."""
+    """Further fields of TrainSettings, for every network."""
     reference: dict[str, float] = field(default_factory=dict)
     """F1 by variant from elsewhere, such as a paper, to show beside the results."""
     raw: bool = False
@@ -59,25 +59,26 @@ class CompareSettings:
 
     def runs(self) -> list[TrainSettings]:
         """Seed by seed, so that a comparison cut short is already whole for fewer seeds."""
+        seeds = range(1, self.seeds + 1)
+        return [run for seed in seeds for variant in self.variants for run in self._runs_of(variant, seed)]
+
+    def _runs_of(self, variant: str, seed: int) -> list[TrainSettings]:
+        cell = VARIANTS[variant].cell
+        if cell is None:  # the linear model has no randomness, and a network's epochs would cut it short
+            return [TrainSettings(model=variant, recipe=self.recipe)] if seed == 1 else []
+        sizes = _given(self.hidden, variant)
         return [
             TrainSettings(
                 model=variant,
                 recipe=self.recipe,
                 hidden=hidden,
-                context=_given(self.context, variant) if VARIANTS[variant].cell == "scrn" else None,
+                context=_given(self.context, variant) if cell == "scrn" else None,
                 epochs=self.epochs,
                 seed=seed,
                 **self.options,
             )
-            for seed in range(1, self.seeds + 1)
-            for variant in self.variants
-            if variant != "crf" or seed == 1  # it has no randomness
-            for hidden in self._hidden_sizes(variant)
+            for hidden in (sorted(set(sizes)) or [None] if isinstance(sizes, list) else [sizes])
         ]
-
-    def _hidden_sizes(self, variant: str) -> list[Any]:
-        sizes = None if variant == "crf" else _given(self.hidden, variant)
-        return (sorted(set(sizes)) or [None]) if isinstance(sizes, list) else [sizes]
 
 
 def _given(setting: Any, variant: str) -> Any:

@@ -122,6 +122,11 @@ def test_a_folder_gives_the_split_that_is_asked_for(write):
     assert {name: row.gold for name, row in found.names.items()} == {"seen": 1, "unseen": 1}
 
 
+def test_a_folder_needs_no_training_file(write):
+    write("data/test.conll", "Ana B-PER\nleft O\n")
+    assert counts(gold="data", pred=write("data/dev.conll", "Bo B-PER\nran O\n"), split="valid") == (1, 1, 1)
+
+
 def test_sentences_that_were_trained_on_are_counted(write):
     train = write("train.conll", "Acme B-ORG\nhired O\nBo B-PER\n")
     assert "1 of the 2 sentences" in run("--pred", write("both.txt", BOTH), "--train", train).stderr

@@ -28,6 +28,11 @@ def test_runs_cover_variants_seeds_and_sizes_but_the_linear_crf_runs_once():
     ]
 
 
+def test_a_networks_schedule_is_not_forced_on_the_linear_crf():
+    runs = CompareSettings(["crf", "gru"], seeds=1, epochs=5, options={"weight_decay": 1e-6}).runs()
+    assert [(run.epochs, run.weight_decay) for run in runs] == [(None, None), (5, 1e-6)]
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

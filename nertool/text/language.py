@@ -4,38 +4,56 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nertool.text.normalise import FOREIGN, HANGUL, HANJA, LOWER, UPPER, Characters, normalise
+from nertool.text.normalise import BREAK, FOREIGN, HANGUL, HANJA, JOINED, LOWER, UPPER, Characters, normalise
+from nertool.text.words import run_starts
 
 LANGUAGES = ("en", "ko", "und")
 ENGLISH, KOREAN, OTHER = range(3)
 _PARTICLE_ENDINGS = np.array([ord(char) for char in "은는이가을를의에서와과로도만다요고며"])
 
 
-def _count(chosen: np.ndarray, chars: Characters) -> np.ndarray:
-    return np.diff(chosen.nonzero()[0].searchsorted(chars.bounds))
+def _count(chosen: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    return np.diff(chosen.nonzero()[0].searchsorted(bounds))
 
 
-def _run_starts(chosen: np.ndarray, chars: Characters) -> np.ndarray:
-    return chosen & ~(np.roll(chosen, 1) & (chars.gaps[:-1] == 0))
+def _enclosed(opens: np.ndarray, closes: np.ndarray) -> np.ndarray:
+    """True from each opening up to the next closing."""
+    return opens.take(np.maximum.accumulate(np.where(opens | closes, np.arange(len(opens)), 0)))
 
 
-def _is_korean(chars: Characters, hangul: np.ndarray, latin: np.ndarray) -> np.ndarray:
+def _is_korean(chars: Characters) -> np.ndarray:
     """Weigh Korean grammar against English words. Names, glosses and addresses say little either way."""
-    opens = np.isin(chars.codes, [ord("("), ord("[")])
-    closes = np.isin(chars.codes, [ord(")"), ord("]")])
-    switches = np.where(opens | closes | (chars.gaps[:-1] == 2), np.arange(len(opens)), 0)
-    outside = ~opens.take(np.maximum.accumulate(switches))
-    spaced = chars.gaps[:-1] > 0
-    latin_starts = _run_starts(latin, chars) & spaced & outside
-    english = _count(latin_starts & (chars.kinds == LOWER), chars) * 4 + _count(latin_starts, chars)
-    words = _run_starts(hangul, chars) & outside
-    last = hangul & outside & ~(np.roll(hangul, -1) & (chars.gaps[1:] == 0))
+    edges = run_starts(chars).nonzero()[0]
+    first, bounds = edges[:-1], edges.searchsorted(chars.bounds)
+    codes, kinds, gaps = chars.codes.take(first), chars.kinds.take(first), chars.gaps.take(edges)
+    spaced, ends_word, opens_text = gaps[:-1] != JOINED, gaps[1:] != JOINED, gaps[:-1] == BREAK
+    hangul, latin = kinds == HANGUL, (kinds == LOWER) | (kinds == UPPER)
+
+    def anywhere(chosen: np.ndarray) -> np.ndarray:
+        return np.repeat(_count(chosen, bounds) > 0, np.diff(bounds))
+
+    gloss = _enclosed(np.isin(codes, (ord("("), ord("["))), np.isin(codes, (ord(")"), ord("]"))) | opens_text)
+    gloss &= anywhere((hangul | latin) & ~gloss)
+    hangul, latin = hangul & ~gloss, latin & ~gloss
+    quote = codes == ord('"')
+    quoted = _enclosed(quote & spaced, quote | opens_text)
+    quoted &= anywhere(hangul & ~quoted)
+
+    # A plain word is in lower case throughout, and is no part of an address or of a Korean word.
+    inner = ~np.roll(np.isin(codes, [ord(char) for char in ",.;:!?\"')"]) & ends_word, -1) & ~ends_word
+    inner &= np.roll(codes, -1) != ord("'")
+    plain = latin & spaced & ~inner & ~quoted & np.logical_and.reduceat(chars.kinds == LOWER, first)
+    english = 3 * _count(plain, bounds) + _count(latin & spaced, bounds)
+    particle = np.isin(chars.codes.take(edges[1:] - 1), _PARTICLE_ENDINGS)
     korean = (
-        _count(words, chars) * 4
-        + _count(words & ~spaced & np.roll(latin, 1), chars) * 8  # `Google이`
-        + _count(last & np.isin(chars.codes, _PARTICLE_ENDINGS), chars) * 5
+        4 * _count(hangul, bounds)
+        + 8 * _count(hangul & ~spaced & np.roll(latin, 1), bounds)  # `Google이`
+        + 5 * _count(hangul & particle, bounds)
     )
-    return korean >= english
+    # A Korean headline may be one long name, with short links such as `of the`, and then a word of Hangul.
+    last = np.maximum.accumulate(np.where(hangul | latin, np.arange(len(first)), 0)).take(bounds[1:] - 1)
+    telling = plain & ((np.diff(edges) > 3) | np.roll(hangul, -1) | np.roll(quote, -1))
+    return (korean > 0) & (korean >= english) | hangul.take(last) & (_count(telling, bounds) == 0)
 
 
 def languages(chars: Characters) -> np.ndarray:
@@ -44,14 +62,13 @@ def languages(chars: Characters) -> np.ndarray:
     if not len(chars.kinds) or chars.kinds.max() < HANGUL:
         return found
     hangul, latin = chars.kinds == HANGUL, (chars.kinds == LOWER) | (chars.kinds == UPPER)
-    hanguls, latins = _count(hangul, chars), _count(latin, chars)
-    foreign, hanja = _count(chars.kinds == FOREIGN, chars), _count(chars.kinds == HANJA, chars)
+    scripts = (hangul, latin, chars.kinds == FOREIGN, chars.kinds == HANJA)
+    hanguls, latins, foreign, hanja = (_count(script, chars.bounds) for script in scripts)
     korean = hanguls > 0
     # Counting words is slower, and settles only the texts in which Latin letters abound.
     doubtful = (korean & (latins >= hanguls)).nonzero()[0]
     if len(doubtful):
-        some = chars.select(doubtful)
-        korean[doubtful] = _is_korean(some, some.kinds == HANGUL, np.isin(some.kinds, (LOWER, UPPER)))
+        korean[doubtful] = _is_korean(chars.select(doubtful))
     found[korean] = KOREAN
     found[foreign + np.where(korean, 0, 2 * hanja) > latins + 3 * hanguls] = OTHER
     return found

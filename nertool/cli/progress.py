@@ -1,5 +1,6 @@
 """Showing a long job's progress on standard error."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -40,6 +41,11 @@ def watching() -> Iterator[Watcher]:
     texts = (TextColumn(f"{{task.{field}}}", markup=False) for field in ("description", "fields[detail]"))
     columns = next(texts), BarColumn(), next(texts), TimeRemainingColumn()
     with Progress(
-        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
+        *columns,
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=sys.stdout.isatty(),
+        disable=not console.is_terminal,
     ) as progress:
         yield _Shown(progress)

@@ -81,9 +81,12 @@ class Table:
         return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()
 
     def save(self, path: Path) -> None:
+        path.write_bytes(self.to_bytes())
+
+    def to_bytes(self) -> bytes:
         arrays = {"keys": self.keys, "rows": self.rows, "scale": self.scale, "offset": self.offset}
         about = json.dumps({"bits": self.bits, "senna": self.senna, "digest": self.digest})
-        path.write_bytes(save({k: np.ascontiguousarray(v) for k, v in arrays.items()}, {"table": about}))
+        return save({name: np.ascontiguousarray(array) for name, array in arrays.items()}, {"table": about})
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -91,6 +94,8 @@ class Table:
         if "table" not in notes:
             raise NertoolError(f"{path} is not a nertool table. `nertool embed` writes one.")
         about = json.loads(notes["table"])
-        table = cls(arrays["keys"], arrays["rows"], arrays["scale"], arrays["offset"], about["bits"], about["senna"])
+        table = cls(
+            arrays["keys"], arrays["rows"], arrays["scale"], arrays["offset"], about["bits"], about["senna"]
+        )
         table.digest = about["digest"]
         return table

@@ -12,6 +12,7 @@ from nertool.features.splitter import Splitter
 from nertool.features.tables import Table, read_arrays
 from nertool.features.vectors import default_vectors
 from nertool.tagging.batches import side_by_side
+from nertool.tagging.linear import LinearScorer
 from nertool.tagging.recogniser import BatchScorer, Recogniser, Scorer
 from nertool.tagging.scheme import Scheme
 from nertool.text.units import Units
@@ -78,6 +79,8 @@ class Model:
         return Featuriser(self.lang, columns, {name: self._table(name) for name in self.about["tables"]})
 
     def _scorer(self) -> Scorer:
+        if self.about["variant"] == "crf":
+            return LinearScorer(self.featuriser, read_arrays(self.folder / WEIGHTS)[0])
         return NetworkScorer(self.folder / NETWORK, self.featuriser, self.about["architecture"]["window"])
 
     @cached_property

@@ -18,21 +18,19 @@ class RunState:
     """Randomness is seeded anew each epoch, so it needs no state."""
 
     network: nn.Module
-    optimiser: torch.optim.Optimizer
+    optimisers: list[torch.optim.Optimizer]
     history: list[dict[str, Any]] = field(default_factory=list)
     best: dict[str, Tensor] = field(default_factory=dict)
 
     def save(self, path: Path) -> None:
-        parts = {
-            "network": self.network.state_dict(),
-            "best": self.best,
-            **self.optimiser.state_dict()["state"],
-        }
+        parts = {"network": self.network.state_dict(), "best": self.best}
+        for number, optimiser in enumerate(self.optimisers):
+            parts |= {f"{number}.{index}": named for index, named in optimiser.state_dict()["state"].items()}
         tensors = {
-            f"{part}/{name}": tensor
+            f"{part}/{name}": each
             for part, named in parts.items()
-            for name, tensor in named.items()
-            if tensor is not None
+            for name, each in named.items()
+            if each is not None
         }
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_file(path) as stream:
@@ -46,5 +44,6 @@ class RunState:
             parts.setdefault(part, {})[name] = torch.tensor(array)
         self.network.load_state_dict(parts.pop("network"))
         self.best, self.history = parts.pop("best"), json.loads(notes["history"])
-        state = {int(number): named for number, named in parts.items()}
-        self.optimiser.load_state_dict({**self.optimiser.state_dict(), "state": state})
+        for number, optimiser in enumerate(self.optimisers):
+            state = {int(part[2:]): named for part, named in parts.items() if part.startswith(f"{number}.")}
+            optimiser.load_state_dict({**optimiser.state_dict(), "state": state})

@@ -62,6 +62,14 @@ class FeaturePlan:
         return [Learnt("lower", 26, 4), *affixes, Learnt("shape", 16), *listed]
 
 
+class LinearPlan(FeaturePlan):
+    """The linear model also has a weight for each word. Its tables only give it vocabularies."""
+
+    def learnt(self) -> list[Learnt]:
+        own = ["bigram-left", "bigram-right"] if self.unit == "syllable" else ["lower", "suffix-3", "shape"]
+        return [*super().learnt(), *(Learnt(feature, 1, 2) for feature in own)]
+
+
 def new_featuriser(
     plan: FeaturePlan, batches: Iterable[Units], seed: int
 ) -> tuple[Featuriser, dict[str, np.ndarray]]:

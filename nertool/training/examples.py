@@ -39,19 +39,26 @@ def cut_sentences(starts: np.ndarray, inside_entity: np.ndarray) -> np.ndarray:
     return overlong & ~np.append(inside_entity, False)
 
 
-def tag_documents(documents: Sequence[Document], splitter: Splitter, scheme: Scheme) -> Tagged:
-    """The documents' units with their annotations as tags. A unit is in an entity if it starts there."""
-    texts, tokens = [each.text for each in documents], [each.tokens for each in documents]
-    chars = normalise(texts)
-    spans = joined_spans(chars.origins, [each.entities for each in documents])
-    units = splitter.units(texts, chars, tokens, spans)
-    numbers = {label: number for number, label in enumerate(scheme.labels)}
-    labels = np.array([numbers[entity.label] for each in documents for entity in each.entities], np.int64)
+def entity_units(documents: Sequence[Document], units: Units) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each entity's first unit, the unit after its last, and its label."""
+    spans = joined_spans(units.origins, [each.entities for each in documents])
+    labels = np.array([entity.label for each in documents for entity in each.entities], object)
     first = units.ends.searchsorted(spans[:, 0], side="right")
     last = units.starts.searchsorted(spans[:, 1])
     first[1:] = np.maximum(first[1:], last[:-1])  # a morpheme that two entities share goes to the first
     held = first < last
-    first, last, labels = first[held], last[held], labels[held]
+    return first[held], last[held], labels[held]
+
+
+def tag_documents(documents: Sequence[Document], splitter: Splitter, scheme: Scheme) -> Tagged:
+    """The documents' units, with their annotations as tags."""
+    texts, tokens = [each.text for each in documents], [each.tokens for each in documents]
+    chars = normalise(texts)
+    units = splitter.units(
+        texts, chars, tokens, joined_spans(chars.origins, [each.entities for each in documents])
+    )
+    first, last, names = entity_units(documents, units)
+    labels = np.array([scheme.labels.index(name) for name in names], np.int64)
     inside = np.zeros(len(units), bool)
     inside[ranges(first + 1, last - first - 1)] = True
     starts = cut_sentences(splitter.sentence_starts(units, tokens), inside)
@@ -82,7 +89,7 @@ class Examples:
     def first(self) -> np.ndarray:
         return self.lengths.cumsum() - self.lengths
 
-    def sample(self, share: float, generator: np.random.Generator) -> "Examples":
+    def sample(self, share: float | np.ndarray, generator: np.random.Generator) -> "Examples":
         """Each sentence `share` times, on average."""
         repeats = (share + generator.random(len(self.lengths))).astype(np.int64)
         lengths = np.repeat(self.lengths, repeats)

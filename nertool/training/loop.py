@@ -104,7 +104,7 @@ class Trainer:
     def fit(self, checkpoint: Path, *, resume: bool) -> list[dict[str, Any]]:
         """Leave the network at its best epoch, and give every epoch's record."""
         optimiser = Optimiser(self.network, self.schedule)
-        state = RunState(self.network, optimiser.torch)
+        state = RunState(self.network, optimiser.parts)
         if resume and checkpoint.exists():
             state.load(checkpoint)
             self.watcher.note(f"Resuming after epoch {len(state.history)}.")

@@ -83,14 +83,15 @@ def network_from(base: Model, scheme: Scheme, schedule: Schedule) -> Network:
     return network
 
 
-def finished(network: Network, splitter: Splitter, schedule: Schedule, about: dict[str, Any]) -> Trained:
+def finished(
+    network: Network, splitter: Splitter, schedule: Schedule, history: list[dict[str, Any]]
+) -> Trained:
     """The paper's recipe is exported in float32, and the default one in int8."""
     featuriser = network.cpu().embedder.stored()
     weights = {
         name: each.half() for name, each in network.state_dict().items() if not name.startswith("embedder")
     }
     files = {NETWORK: export(network, featuriser, int8=not schedule.paper), WEIGHTS: save(weights)}
-    history = about["history"]
     # As in the paper's tables, pretrained vectors are not counted.
     counted = [
         each
@@ -105,6 +106,6 @@ def finished(network: Network, splitter: Splitter, schedule: Schedule, about: di
         "parameters": sum(each.numel() for each in counted),
         "sentences_per_second": sum(each["sentences"] for each in history)
         / sum(each["seconds"] for each in history),
-        **about,
+        "history": history,
     }
     return Trained(splitter, network.scheme, featuriser, network.transitions(), files, about)

@@ -1,10 +1,16 @@
 """More training sentences, made by putting other names of the same label in a sentence's slots."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
+import numpy as np
+
 from nertool.corpus.document import Document, Entity
+from nertool.features.featuriser import Featuriser
+from nertool.features.splitter import Splitter
+from nertool.tagging.scheme import Scheme
+from nertool.training.examples import Examples, chunks, tag_documents
 
 
 def _slot(name: str, label: str) -> tuple[str, bool, bool]:
@@ -33,3 +39,16 @@ class NameSwapper:
         """Swapped copies of about `share` of the documents that have entities."""
         random = Random(seed)
         return [self.swap(each, random) for each in documents if each.entities and random.random() < share]
+
+
+def swapped_examples(
+    documents: Sequence[Document], share: float, splitter: Splitter, scheme: Scheme, featuriser: Featuriser
+) -> Callable[[np.random.Generator], list[Examples]]:
+    """Draws copies of `share` of the documents with other names in them. Morphemes can't be swapped."""
+    swapper = NameSwapper((entity.text, entity.label) for each in documents for entity in each.entities)
+
+    def draw(generator: np.random.Generator) -> list[Examples]:
+        copies = swapper.copies(documents, share, int(generator.integers(2**62)))
+        return [Examples.of(tag_documents(some, splitter, scheme), featuriser) for some in chunks(copies)]
+
+    return draw if share and splitter.unit != "morpheme" else lambda _: []

@@ -10,9 +10,11 @@ import torch
 from nertool.errors import NertoolError, require
 from nertool.models.devices import choose_device, has_fast_bfloat16
 from nertool.tagging.batches import by_length
+from nertool.tagging.scheme import Scheme
 from nertool.text.arrays import owners
 from nertool.text.normalise import JOINED, LOWER
 from nertool.text.units import Units
+from nertool.training.labelling import marginals_from_bio
 
 _BATCH_PIECES = 2048
 
@@ -72,8 +74,8 @@ class TransformerTeacher:
                 probabilities[index] = row[: lengths[index]]
         return [np.array(spans) for spans in encoded["offset_mapping"]], probabilities
 
-    def evidence(self, texts: Sequence[str], units: Units) -> np.ndarray:
-        """How much the teacher favours each BIOES tag at each unit, going by the unit's first piece."""
+    def marginals(self, texts: Sequence[str], units: Units) -> np.ndarray:
+        """Each unit takes the opinion on its first word piece."""
         plain = np.full(units.origins[-1] + len(texts[-1]), ord(" "), np.uint32)
         plain[units.chars.starts] = units.chars.codes
         joined = plain.tobytes().decode("utf-32-le", "replace")
@@ -91,10 +93,4 @@ class TransformerTeacher:
         opens, inside = tags @ (self._label_of * self._opens), tags @ (self._label_of * ~self._opens)
         same_piece = np.append(False, np.diff(piece) == 0)[:, None]
         opens, inside = opens * ~same_piece, inside + opens * same_piece
-        outside = 1 - (opens + inside).sum(axis=1, keepdims=True)
-        # An inside tag with nothing to continue opens an entity, as conlleval reads it.
-        before = np.roll(opens + inside, 1, axis=0)
-        before[units.bounds[:-1].clip(max=len(before) - 1)] = 0
-        opens = opens + inside * (1 - before)
-        by_prefix = np.stack([opens, inside, inside, opens], axis=2).reshape(len(units), -1)
-        return np.hstack([outside, by_prefix]).clip(min=1e-6)
+        return marginals_from_bio(opens, inside, units.bounds, Scheme(self.labels))

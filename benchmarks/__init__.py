@@ -1,0 +1,1 @@
+"""nertool measured beside its peers. Run `python -m benchmarks --help` from the checkout."""

@@ -1,0 +1,54 @@
+"""The chart of F1 against speed."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, NullFormatter
+
+from benchmarks.taggers import NERTOOL
+
+
+class Point(NamedTuple):
+    tool: str
+    speed: float
+    f1: float
+
+
+def _panel(axes: Axes, title: str, points: Sequence[Point]) -> None:
+    speeds, scores = [point.speed for point in points], [point.f1 for point in points]
+    span = max(max(scores) - min(scores), 8)
+    axes.set(title=title, xscale="log", xlim=(min(speeds) / 8, max(speeds) * 6))
+    axes.set_ylim(min(scores) - span / 5, max(scores) + span / 5)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="0.92")
+    for point in points:
+        colour, weight = ("#0b62c4", "bold") if point.tool == NERTOOL else ("0.35", "normal")
+        below = any(  # when a neighbour is just above
+            0 < other.f1 - point.f1 < span / 6 and 1 / 10 < other.speed / point.speed < 10 for other in points
+        )
+        axes.plot(point.speed, point.f1, "o", color=colour, markersize=7)
+        axes.annotate(
+            f"{point.tool} {point.f1:.1f}",
+            (point.speed, point.f1),
+            xytext=(0, -14 if below else 7),
+            textcoords="offset points",
+            ha="center",
+            color=colour,
+            weight=weight,
+        )
+
+
+def draw(panels: Mapping[str, Sequence[Point]], path: Path) -> None:
+    with rc_context({"font.size": 9, "svg.hashsalt": NERTOOL}):
+        figure = Figure(figsize=(10, 3.5), layout="constrained")
+        for place, (title, points) in enumerate(panels.items(), 1):
+            _panel(figure.add_subplot(1, len(panels), place), title, points)
+        figure.supxlabel("Characters per CPU second, net of start-up (log scale)", fontsize=10)
+        figure.supylabel("F1 from raw text", fontsize=10)
+        figure.savefig(path, dpi=120, metadata={"Date": None, "Creator": None})

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import normalize
 
 from nertool.corpus.document import Document, Entity
 from nertool.corpus.options import ReadOptions
@@ -100,7 +101,7 @@ class Collector:
         if not text:
             self.report(document.line, f"skipped a {label} span that holds only whitespace")
             return None
-        return Entity(text, label.strip(), start, start + len(text), score)
+        return Entity(text, normalize("NFC", label.strip()), start, start + len(text), score)
 
     def _settle_overlaps(self, document: Document, entities: Sequence[Entity]) -> list[Entity]:
         distinct = {(entity.start, entity.end, entity.label): entity for entity in entities}.values()

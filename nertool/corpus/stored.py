@@ -14,7 +14,7 @@ from nertool.corpus.document import Document, Entity
 from nertool.errors import NertoolError
 from nertool.text.printable import printable
 from nertool.text.tokens import Token
-from nertool.workspace import read_description
+from nertool.workspace import Workspace, read_description
 
 FORMAT = 1
 Split = Literal["train", "valid", "test"]
@@ -58,6 +58,14 @@ class PreparedCorpus:
             )
         except KeyError as error:
             raise _damaged(folder, f"corpus.json lacks {error}") from error
+
+    @classmethod
+    def choose(cls, workspace: Workspace, name: str | Path | None, lang: str | None) -> "PreparedCorpus":
+        """The named corpus, else the one last prepared for the language."""
+        corpus = cls.open(workspace.find("corpus", name) if name else workspace.last_corpus(lang))
+        if lang not in (None, corpus.lang):
+            raise NertoolError(f"The corpus {corpus.name} is in {corpus.lang}, but --lang is {lang}.")
+        return corpus
 
     @property
     def name(self) -> str:

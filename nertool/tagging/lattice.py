@@ -3,9 +3,13 @@
 Everything is float64, so that a sentence's result does not depend on the others in its batch.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from nertool.tagging.scheme import OUTSIDE, Scheme
+
+_FLOOR = -150.0  # however far behind an allowed tag is, its weight must not round to nothing
 
 
 class Lattice:
@@ -26,6 +30,8 @@ class Lattice:
         inner[:] = scores.transpose(0, 2, 1)
         self.peaks = inner.max(axis=1)
         inner -= self.peaks[:, None]
+        if inner.min() < _FLOOR:
+            np.maximum(inner, _FLOOR, out=inner, where=inner > -np.inf)
         np.exp(inner, out=inner)
         shortest = int(lengths.min())
         inner[shortest:] *= self.real[shortest:, None]
@@ -109,9 +115,11 @@ def _viterbi(weights: np.ndarray, moves: np.ndarray) -> np.ndarray:
     """The best path through `weights`, which this overwrites; [time, batch]."""
     options = np.empty((len(moves), *weights.shape[1:]))
     each_move = moves[:, :, None]
-    for previous, current in zip(weights, weights[1:], strict=False):
+    for step, (previous, current) in enumerate(pairwise(weights), 1):
         np.multiply(each_move, previous[:, None], out=options)
         current *= np.maximum.reduce(options)
+        if step % 32 == 0:  # a long path's probability would underflow
+            current /= current.max(axis=0)
     path = np.zeros((len(weights), weights.shape[2]), np.intp)
     for step in range(len(weights) - 2, 0, -1):
         path[step] = (weights[step] * moves.take(path[step + 1], axis=1)).argmax(axis=0)

@@ -27,7 +27,7 @@ def compare(settings: CompareSettings, workspace: Workspace, on_run: OnRun | Non
     require("train", "torch", "scipy", "matplotlib", "filelock", "threadpoolctl")
     from filelock import FileLock, Timeout
 
-    corpus = _corpus(settings, workspace)
+    corpus = PreparedCorpus.choose(workspace, settings.data, settings.lang)
     folder = _folder(settings.name or f"{corpus.name}-{settings.recipe}", workspace)
     runs = [Run(each, corpus, settings.raw, folder) for each in settings.runs()]
     folder.mkdir(parents=True, exist_ok=True)
@@ -51,16 +51,6 @@ def compare(settings: CompareSettings, workspace: Workspace, on_run: OnRun | Non
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _corpus(settings: CompareSettings, workspace: Workspace) -> PreparedCorpus:
-    folder = (
-        workspace.find("corpus", settings.data) if settings.data else workspace.last_corpus(settings.lang)
-    )
-    corpus = PreparedCorpus.open(folder)
-    if settings.lang not in (None, corpus.lang):
-        raise NertoolError(f"The corpus {corpus.name} is in {corpus.lang}, but --lang is {settings.lang}.")
-    return corpus
 
 
 def _folder(name: str, workspace: Workspace) -> Path:

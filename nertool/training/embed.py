@@ -56,7 +56,7 @@ def _bigrams(lines: list[str]) -> list[str]:
 
 def _morphemes() -> Callable[[list[str]], list[str]]:
     """MeCab gives morphemes as they are written, which is how syllable models look them up."""
-    require("data", "mecab")
+    require("mecab", "mecab")
     from mecab import MeCab
 
     analyser = MeCab()

@@ -66,14 +66,7 @@ class Job:
     @classmethod
     def open(cls, settings: TrainSettings, workspace: Workspace, suffix: str | None = None) -> Self:
         """Check all that can be checked before the work. A model is named after its corpus and `suffix`."""
-        folder = (
-            workspace.find("corpus", settings.data) if settings.data else workspace.last_corpus(settings.lang)
-        )
-        corpus = PreparedCorpus.open(folder)
-        if settings.lang not in (None, corpus.lang):
-            raise NertoolError(
-                f"The corpus {corpus.name} is in {corpus.lang}, and --lang says {settings.lang}."
-            )
+        corpus = PreparedCorpus.choose(workspace, settings.data, settings.lang)
         base = _open_base(settings, corpus, workspace) if settings.base else None
         settings = replace(settings, model=base.about["variant"] if base else settings.model or "bi-lstm-crf")
         folder = Path(settings.out or workspace.path("model", f"{corpus.name}-{suffix or settings.model}"))

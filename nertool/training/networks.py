@@ -50,8 +50,9 @@ def new_network(
 
 def _inheritance(old: Scheme, new: Scheme) -> np.ndarray:
     """[new tag, old tag]: a known label takes its own tags, and a new one the mean of all labels' tags."""
-    known = [canonical(label) for label in old.labels]
-    labels = np.array([[each == canonical(label) for each in known] for label in new.labels], np.float32)
+    same = np.array(new.labels)[:, None] == np.array(old.labels)
+    alike = [[canonical(label) == canonical(each) for each in old.labels] for label in new.labels]
+    labels = np.where(same.any(axis=1, keepdims=True), same, alike).astype(np.float32)
     labels[~labels.any(axis=1)] = 1
     shares = np.zeros((len(new), len(old)), np.float32)
     shares[0, 0] = 1

@@ -29,7 +29,8 @@ SPAN_EXTRA = "span_fields"
 
 def read(records: Records, into: Collector) -> None:
     options = into.options
-    if not any(first_key(record, (options.label_field, *SPAN_FIELDS)) for _, record in records):
+    wanted = (options.label_field,) if options.label_field else SPAN_FIELDS
+    if not any(first_key(record, wanted) for _, record in records):
         fields = quote(", ".join(records[0][1]))
         raise into.error(
             records[0][0], f"no record has spans, only {fields}. Name their field with --label-field."

@@ -3,14 +3,14 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 
 def scratch_beside(path: Path) -> Path:
     """An unused hidden name on the same file system as `path`."""
-    return path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
+    return path.with_name(f".{path.name[:60]}.{os.urandom(4).hex()}.part")
 
 
 @contextmanager
@@ -30,8 +30,13 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             stream.flush()
             os.fsync(stream.fileno())
         scratch.replace(path)
+    except OSError as error:
+        if error.filename == str(scratch):  # the user knows nothing of that name
+            error.filename = str(path)
+        raise
     finally:
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()
 
 
 @contextmanager

@@ -40,9 +40,17 @@ def publish(scratch: Path, target: Path, *, renumber: bool = True) -> Path:
         try:
             return scratch.rename(target)
         except OSError as error:
-            if error.errno not in (errno.EEXIST, errno.ENOTEMPTY, errno.ENOTDIR) or not renumber:
+            if error.errno not in (errno.EEXIST, errno.ENOTEMPTY, errno.ENOTDIR):
                 raise
+            if not renumber:
+                raise NertoolError(
+                    f"{target} exists, and nertool never overwrites. Move it, then run again with --resume."
+                ) from error
         target = target.with_name(f"{name}-{next(numbers)}")
+
+
+def _is_name(name: str) -> bool:
+    return bool(name) and not name.startswith(".") and Path(name).name == name
 
 
 class Workspace:
@@ -56,20 +64,22 @@ class Workspace:
         self.root = Path(root or os.environ.get("NERTOOL_WORKDIR") or "nertool-work")
 
     def path(self, kind: Kind, name: str) -> Path:
-        if not name or name.startswith(".") or Path(name).name != name:
+        if not _is_name(name):
             raise NertoolError(f"{name!r} can't name a {kind}: use no slash and no leading dot.")
         return self.root / _FOLDERS[kind] / name
 
     def contents(self, kind: Kind, lang: str | None = None) -> list[tuple[Path, dict[str, Any]]]:
         """Each folder with its description, newest first."""
         folders = [path for path in self.root.glob(f"{_FOLDERS[kind]}/[!.]*") if path.is_dir()]
+        folders = [folder for folder in folders if any(folder.iterdir())]  # one made ready for `--out`
         described = [(folder, read_description(folder, kind)) for folder in folders]
         described.sort(key=lambda item: -item[1]["created"])
         return [item for item in described if lang in (None, item[1]["lang"])]
 
     def find(self, kind: Kind, name: str | Path) -> Path:
-        """A name from `nertool list`, or a folder."""
-        for folder in (self.root / _FOLDERS[kind] / name, Path(name)):
+        """A name from `nertool list`, or a folder. What is written as a path, such as `./news`, is one."""
+        folders = [self.root / _FOLDERS[kind] / name, Path(name)]
+        for folder in folders if isinstance(name, str) and _is_name(name) else reversed(folders):
             if folder.is_dir():
                 return folder
         raise NertoolError(f"No {kind} {str(name)!r} in {self.root}, nor such a folder. See `nertool list`.")

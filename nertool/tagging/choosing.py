@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from nertool.corpus.labels import canonical
+from nertool.corpus.labels import canonical, choose_labels
 from nertool.errors import NertoolError
 from nertool.resources import data_folder
 from nertool.tagging.model import Model
@@ -46,14 +46,12 @@ def choose_models(names: ModelNames, lang: str, workdir: str | Path | None) -> d
     return {lang: models[lang]}
 
 
-def choose_labels(wanted: Collection[str], known: Collection[str]) -> frozenset[str]:
-    """The known labels that are wanted, by name or by a usual alias."""
+def labels_meant(wanted: Collection[str], label_sets: Sequence[Collection[str]]) -> frozenset[str]:
+    """The wanted labels as each set spells them. A set with both LOC and GPE keeps the two apart."""
     chosen: set[str] = set()
-    for label in [wanted] if isinstance(wanted, str) else wanted:
-        alike = {other for other in known if other == label or canonical(other) == canonical(label)}
-        if not alike:
-            raise NertoolError(
-                f"No model here has the label {label!r}. They have {', '.join(sorted(known))}."
-            )
-        chosen |= alike
+    for name in [wanted] if isinstance(wanted, str) else wanted:
+        meant = choose_labels([name], set().union(*label_sets))
+        aliases = set(map(canonical, meant))
+        for labels in label_sets:
+            chosen |= meant.intersection(labels) or {label for label in labels if canonical(label) in aliases}
     return frozenset(chosen)

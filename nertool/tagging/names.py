@@ -1,9 +1,8 @@
 """A user's own dictionary of names, laid over a model's entities."""
 
-import csv
 import re
-import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +10,9 @@ import numpy as np
 from nertool.errors import NertoolError
 from nertool.features.hashing import Substrings
 from nertool.features.lexicon import lexicon_table, matches
+from nertool.tagging.name_files import read_names
 from nertool.tagging.recogniser import Spans
-from nertool.text.files import read_lines
-from nertool.text.normalise import HANGUL, JOINED, Characters, normalise
+from nertool.text.normalise import Characters, normalise
 from nertool.text.units import syllable_units
 from nertool.text.words import run_starts
 
@@ -24,32 +23,22 @@ _ENDINGS = re.compile(
     "|밖에|마다|대로|같이|하고|이랑|이나|이든|이란|라고|라는|라도|[은는이가을를의에와과로도만랑나든란께뿐엔선아야]){0,3}"
     "(이?(다|며|고|자|면|지만|라|라면|라서|어서|여서|죠|요)|(이었|였)(다|고|던|으며|지만|는데|습니다|어요)|입니다|이에요|예요|인|인데|임)?"
 )
-_HEADERS = {"label", "type", "tag", "category", "레이블", "라벨", "유형", "태그"}
-
-
-def _rows(path: Path) -> Iterator[tuple[int, str, str]]:
-    """Each line's number, name and label. The label is the last cell, so a name needs no quotes."""
-    for number, line in enumerate(read_lines(path), 1):
-        if not line.strip("\t,; ") or line.startswith("# "):
-            continue
-        line = line.rstrip("\t,; ")
-        separator = "\t" if "\t" in line else max(",;", key=line.rfind)
-        *name, label = next(csv.reader([line], delimiter=separator, skipinitialspace=line.startswith('"')))
-        if not "".join(name).strip():
-            raise NertoolError(
-                f"{path}:{number}: no name and label here. Put a tab or a comma between the two."
-            )
-        yield number, separator.join(name).strip(), unicodedata.normalize("NFC", label.strip())
+_SYLLABLE = re.compile("[가-힣]")
+_SPACE_BY_HANGUL = re.compile("(?<=[가-힣]) | (?=[가-힣])")
 
 
 def _spelt(chars: Characters) -> str:
     return chars.codes.tobytes().decode("utf-32-le", "replace")
 
 
-def _spacing(chars: Characters) -> bytes:
-    """Where there is a space before a character. Korean writers differ in that, so it counts only elsewhere."""
-    hangul = chars.kinds == HANGUL
-    return ((chars.gaps[:-1] != JOINED) & ~hangul & ~np.roll(hangul, 1)).tobytes()
+def _words(text: str, spaced: bytes, first: int, last: int) -> list[str]:
+    cuts = [first, *(place for place in range(first + 1, last) if spaced[place]), last]
+    return [text[i:j] for i, j in pairwise(cuts)]
+
+
+def _key(words: list[str]) -> str:
+    """Korean writers differ in where they put spaces, so a space counts only away from Hangul."""
+    return _SPACE_BY_HANGUL.sub("", " ".join(words))
 
 
 class Names:
@@ -61,21 +50,29 @@ class Names:
         self._table = lexicon_table(
             syllable_units(chars), Substrings(chars.codes), np.ones(len(names), np.uint8)
         )
-        text, spacing, bounds = _spelt(chars), _spacing(chars), chars.bounds.tolist()
-        self.keys = [(text[i:j], spacing[i + 1 : j]) for i, j in zip(bounds, bounds[1:], strict=False)]
-        self._label_of = dict(zip(self.keys, labels, strict=True))
+        text, spaced = _spelt(chars), chars.gaps.tobytes()
+        listed = [_words(text, spaced, *bounds) for bounds in pairwise(chars.bounds.tolist())]
+        self._keys = list(map(_key, listed))
+        self._label_of = dict(zip(self._keys, labels, strict=True))
+        self._spacings = set(map(" ".join, listed))
 
     @classmethod
     def read(cls, path: Path) -> "Names":
-        rows = list(_rows(path))
-        rows = rows[1:] if rows and rows[0][2].lower() in _HEADERS else rows
-        if not rows:
-            raise NertoolError(f"{path} holds no names. Write one a line, then a tab and its label.")
+        rows = read_names(path)
         names = cls([name for _, name, _ in rows], [label for _, _, label in rows])
-        for (number, name, label), key in zip(rows, names.keys, strict=True):
+        for (number, name, label), key in zip(rows, names._keys, strict=True):
             if (other := names._label_of[key]) != label:
-                raise NertoolError(f"{path}:{number}: {name!r} is {label} here and {other} later. Keep one.")
+                raise NertoolError(
+                    f"{path}:{number}: the name {name!r} has the label {label} here and {other} later. Keep "
+                    "one or, if labels come first in this file, start it with the header `label,name`."
+                )
         return names
+
+    def _label(self, words: list[str]) -> str | None:
+        """A lone syllable may stand apart only as listed, or `한국` would match in `한 국가`."""
+        if any(map(_SYLLABLE.fullmatch, words)) and " ".join(words) not in self._spacings:
+            return None
+        return self._label_of.get(_key(words))
 
     def _find(self, chars: Characters) -> Iterator[tuple[int, int, str]]:
         """The longest match at each place, left to right, as characters from first up to last."""
@@ -88,11 +85,11 @@ class Names:
                 firsts.tolist(), edges[edges.searchsorted(firsts + length)].tolist(), strict=True
             )
         )
-        text, spacing, done = _spelt(chars), _spacing(chars), 0
+        text, spaced, done = _spelt(chars), chars.gaps.tobytes(), 0
         for first, minus_length, word_end in candidates:
             last = first - minus_length
-            label = self._label_of.get((text[first:last], spacing[first + 1 : last]))
-            if label and first >= done and _ENDINGS.fullmatch(text, last, word_end):
+            fits = first >= done and _ENDINGS.fullmatch(text, last, word_end)
+            if fits and (label := self._label(_words(text, spaced, first, last))):
                 done = last
                 yield first, last, label
 

@@ -11,7 +11,7 @@ import numpy as np
 from nertool.corpus.document import Document
 from nertool.errors import NertoolError
 from nertool.features.splitter import Tokens
-from nertool.tagging.choosing import ModelNames, choose_labels, choose_models
+from nertool.tagging.choosing import ModelNames, choose_models, labels_meant
 from nertool.tagging.found import SCORE_DIGITS, Found
 from nertool.tagging.model import Model
 from nertool.tagging.recogniser import Spans
@@ -100,10 +100,11 @@ class Tagger:
         parts, langs = [], Counter[str]()
         for start in range(0, len(text), BATCH_CHARACTERS):
             end, origin = start + BATCH_CHARACTERS, max(0, start - _PIECE_CONTEXT)
-            lang, _, spans = self._find([text[origin : end + _PIECE_CONTEXT]], None)
+            piece = text[origin : end + _PIECE_CONTEXT]
+            (lang,), _, spans = self._find([piece], None)
             spans = spans._replace(starts=spans.starts + origin, ends=spans.ends + origin)
             parts.append(spans.pick((spans.starts >= start) & (spans.starts < end)))
-            langs.update(lang)
+            langs[lang] += sum(map(str.isalpha, piece))
         return [langs.most_common(1)[0][0]], np.zeros(1, np.int64), Spans.join(parts).without_overlaps()
 
     def _filter(self, spans: Spans) -> Spans:
@@ -143,6 +144,6 @@ def load(
         from nertool.tagging.names import Names
 
         dictionary = Names.read(Path(names))
-    known = {label for source in (*models.values(), dictionary) if source for label in source.labels}
-    chosen = None if labels is None else choose_labels(labels, known)
+    known = [source.labels for source in (*models.values(), dictionary) if source]
+    chosen = None if labels is None else labels_meant(labels, known)
     return Tagger(models, lang, len(models) == 1, chosen, min_score, dictionary)

@@ -1,6 +1,6 @@
 import random
 import re
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -34,7 +34,7 @@ def test_encoding_keeps_every_span_even_when_neighbours_share_a_label(prefixes):
     scheme, rng = Scheme(["x", "y"], prefixes), random.Random(0)
     for _ in range(200):
         cuts = sorted({0, 12, *rng.choices(range(12), k=6)})
-        spans = [(i, j, rng.randrange(2)) for i, j in zip(cuts, cuts[1:], strict=False) if rng.random() < 0.6]
+        spans = [(i, j, rng.randrange(2)) for i, j in pairwise(cuts) if rng.random() < 0.6]
         tags = scheme.encode(12, *np.array(spans, np.int64).reshape(-1, 3).T)
         wanted = [(scheme.labels[label], i, j - 1) for i, j, label in spans]
         assert get_entities([scheme.tags[tag] for tag in tags]) == decoded(scheme, tags) == wanted

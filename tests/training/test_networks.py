@@ -1,0 +1,70 @@
+"""Fine-tuning with `--from`."""
+
+import pytest
+
+import nertool
+from nertool.tagging.model import Model
+from nertool.tagging.scheme import Scheme
+from nertool.training.networks import network_from
+from nertool.training.settings import TrainSettings, choose_schedule
+
+TEXT = "Mei Chen flew to Oslo on day 99."
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory, prepare_toy, eager):
+    return nertool.train(workdir=prepare_toy(tmp_path_factory.mktemp("base")), **eager["default"])
+
+
+def found(folder, text=TEXT):
+    return [each[:2] for each in nertool.load(folder)(text).entities]
+
+
+@pytest.mark.parametrize(("person", "place"), [("PER", "LOC"), ("PS", "LC"), ("PERSON", "LOCATION")])
+def test_known_labels_start_where_the_base_ended(base, tmp_path, toy_source, person, place):
+    nertool.prepare(toy_source("en", person, place) / "toy.txt", workdir=tmp_path)
+    folder = nertool.train(base=base, workdir=tmp_path, epochs=1, learning_rate=1e-9, threads=1)
+    assert found(folder) == [("Mei Chen", person), ("Oslo", place)]
+
+
+def test_a_label_is_added(base, tmp_path, toy_source, eager):
+    more = [f"It rained on <Monday:DAY> for {n} hours." for n in range(20)]
+    nertool.prepare(toy_source("en", more=more) / "toy.txt", workdir=tmp_path)
+    folder = nertool.train(base=base, workdir=tmp_path, **eager["default"])
+    assert found(folder) == [("Mei Chen", "PER"), ("Oslo", "LOC")]
+    assert found(folder, "It rained on Monday for 99 hours.") == [("Monday", "DAY")]
+
+
+def test_wholly_new_labels_are_learnt(base, tmp_path, toy_source, eager):
+    nertool.prepare(toy_source("en", "PILOT", "PORT") / "toy.txt", workdir=tmp_path)
+    assert found(nertool.train(base=base, workdir=tmp_path, **eager["default"])) == [
+        ("Mei Chen", "PILOT"),
+        ("Oslo", "PORT"),
+    ]
+
+
+def test_labels_that_are_aliases_of_each_other_stay_apart(base):
+    model, schedule = Model(base), choose_schedule(TrainSettings(), 1000)
+    wanted = network_from(model, Scheme(model.labels), schedule).output.weight
+    model.labels = ["GPE", "LOC"]
+    assert network_from(model, Scheme(model.labels), schedule).output.weight.equal(wanted)
+
+
+def test_a_bundled_model_keeps_what_the_new_corpus_never_shows(tmp_path, toy_source):
+    nertool.prepare(toy_source("ko") / "toy.txt", workdir=tmp_path)
+    folder = nertool.train(base="builtin", epochs=1, threads=1, workdir=tmp_path)
+    assert found(folder, "정하준이 인천에서 일한다.") == [("정하준", "PER"), ("인천", "LOC")]
+
+
+@pytest.mark.parametrize(
+    ("lang", "options", "message"),
+    [
+        ("ko", {}, "language en"),
+        ("en", {"hidden": 9}, "hidden 16"),
+        ("en", {"model": "gru"}, "model bi-lstm-crf"),
+    ],
+)
+def test_what_the_base_fixes_cannot_be_changed(base, tmp_path, toy_source, lang, options, message):
+    nertool.prepare(toy_source(lang) / "toy.txt", workdir=tmp_path)
+    with pytest.raises(nertool.NertoolError, match=message):
+        nertool.train(base=base, workdir=tmp_path, **options)

@@ -34,8 +34,8 @@ def _with_usual_labels(document: Document) -> Document:
 
 @cache
 def _documents(bench: Bench, gold: Gold) -> list[Document]:
-    documents = bench.corpus(gold.file)
-    return [_with_usual_labels(document) for document in documents[: bench.scaled(len(documents))]]
+    step = max(1, round(1 / bench.scale))
+    return [_with_usual_labels(document) for document in bench.corpus(gold.file)[::step]]
 
 
 def _predictions(bench: Bench, tool: Tool, texts: list[str]) -> list[Document]:

@@ -20,8 +20,8 @@ class Point(NamedTuple):
 
 def _panel(axes: Axes, title: str, points: Sequence[Point]) -> None:
     speeds, scores = [point.speed for point in points], [point.f1 for point in points]
-    span = max(max(scores) - min(scores), 8)
-    axes.set(title=title, xscale="log", xlim=(min(speeds) / 8, max(speeds) * 6))
+    span = max(max(scores) - min(scores), 10)
+    axes.set(title=title, xscale="log", xlim=(min(speeds) / 15, max(speeds) * 9))
     axes.set_ylim(min(scores) - span / 5, max(scores) + span / 5)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.xaxis.set_minor_formatter(NullFormatter())
@@ -30,7 +30,7 @@ def _panel(axes: Axes, title: str, points: Sequence[Point]) -> None:
     for point in points:
         colour, weight = ("#0b62c4", "bold") if point.tool == NERTOOL else ("0.35", "normal")
         below = any(  # when a neighbour is just above
-            0 < other.f1 - point.f1 < span / 6 and 1 / 10 < other.speed / point.speed < 10 for other in points
+            0 < other.f1 - point.f1 < span / 9 and 1 / 30 < other.speed / point.speed < 30 for other in points
         )
         axes.plot(point.speed, point.f1, "o", color=colour, markersize=7)
         axes.annotate(
@@ -46,7 +46,7 @@ def _panel(axes: Axes, title: str, points: Sequence[Point]) -> None:
 
 def draw(panels: Mapping[str, Sequence[Point]], path: Path) -> None:
     with rc_context({"font.size": 9, "svg.hashsalt": NERTOOL}):
-        figure = Figure(figsize=(10, 3.5), layout="constrained")
+        figure = Figure(figsize=(11, 3.8), layout="constrained")
         for place, (title, points) in enumerate(panels.items(), 1):
             _panel(figure.add_subplot(1, len(panels), place), title, points)
         figure.supxlabel("Characters per CPU second, net of start-up (log scale)", fontsize=10)

@@ -8,7 +8,7 @@ from benchmarks.programs.records import input_lines
 
 def count(interface: str) -> int:
     if interface == "spacy":
-        import spacy
+        from benchmarks.programs.plain_spacy import spacy
 
         nlp = spacy.blank("xx")
         nlp.add_pipe("nertool", config={"model": "builtin"})

@@ -2,8 +2,7 @@
 
 import sys
 
-import spacy
-
+from benchmarks.programs.plain_spacy import spacy
 from benchmarks.programs.records import input_lines, write_record
 
 _OTHERS = [

@@ -10,7 +10,7 @@ gensim train the same skip-gram vectors on the same raw text, each with its own 
 from pathlib import Path
 
 from benchmarks.bench import CONLL, Bench, write_lines
-from benchmarks.processes import Command, nertool, program, python, run
+from benchmarks.processes import Command, nertool, program, run
 from benchmarks.results import Row, Table
 from benchmarks.taggers import tag_command
 from benchmarks.texts import sample_file
@@ -60,7 +60,7 @@ def _other_rows(bench: Bench, corpus: Path, folder: Path) -> list[Row]:
             "`convert`",
             nertool("convert", train, "--format", "jsonl"),
             "`spacy convert`",
-            python("spacy", "convert", train, folder, "--converter", "ner"),
+            program("plain_spacy", "convert", train, folder, "--converter", "ner"),
         ),
         _row(
             "`evaluate --pred`",

@@ -2,7 +2,8 @@
 
 From start to exit: the median wall time of several processes that each tag one short line, with nertool and
 spaCy's small model taking turns, after a run that warms the file cache. On a slow pipe: one `nertool tag` is
-sent a paragraph, and the next only 20 ms after its answer; the first few are not counted.
+sent a paragraph, and the next only 20 ms after its answer; the first few are not counted. spaCy is kept from
+importing torch, as if it were installed alone.
 """
 
 import subprocess

@@ -1,14 +1,14 @@
 """Every shape of input, format and interface, against the headline: lines of raw text to JSONL.
 
-All rows of a language hold the same text, but for ten times the input and one call per line, which reads a
-tenth. Each is a process of its own on one thread, timed in CPU seconds. The ratio is to the headline's
+All rows of a language hold the same text, but for ten times the input, a call a line (a tenth) and Spark
+(four times). Each is a process of its own on one thread, timed in CPU seconds. The ratio is to the headline's
 characters per second, both net of start-up, which is the time on one line. Only the text's characters count,
 not a format's markup, and a Hangul syllable is one character in NFD too. Mixed languages are set against the
 time that their two parts take apart.
 
 The API and the spaCy component (in a blank pipeline, so with spaCy's tokeniser) build their documents and
 write nothing. Spark runs on `local[1]`, reads the file and sums the entities; its time includes the JVM's,
-and its start-up is the session and a first job on a tenth of the text. It is left out where there is no Java.
+and its start-up is the session and a first job on a little other text. It is left out where there is no Java.
 """
 
 import gzip
@@ -38,7 +38,12 @@ _INPUTS = {
     "conll": reshaping.conll,
 }
 _FORMATS = ("conll", "inline", "csv", "html")
-_INTERFACES = (("API, `stream`", "stream", 1), ("API, a call a line", "call", 0.1), ("spaCy", "spacy", 1))
+_INTERFACES = (
+    ("API, `stream`", "stream", 1),
+    ("API, a call a line", "call", 0.1),
+    ("spaCy component", "spacy", 1),
+)
+_SPARK_SHARE = 4  # a job has a fixed cost of its own
 
 
 class Timing(NamedTuple):
@@ -98,11 +103,12 @@ def _interface_timings(bench: Bench, lang: str) -> list[Timing]:
 
 
 def _spark_timings(bench: Bench, folder: Path) -> dict[str, Timing]:
-    texts = {lang: sample(bench, lang, 1.1 * size) for lang, size in _CHARACTERS.items()}
-    timed = {lang: sample(bench, lang, size) for lang, size in _CHARACTERS.items()}
-    others = [line for lang in texts for line in texts[lang][len(timed[lang]) - 1 :]]
-    files = [sample_file(bench, lang, size) for lang, size in _CHARACTERS.items()]
-    command = program("spark_tag", write_lines(folder / "warm-up.txt", others), *files)
+    timed, files, warm_up = {}, [], []
+    for lang, size in _CHARACTERS.items():
+        timed[lang] = sample(bench, lang, _SPARK_SHARE * size)
+        files.append(sample_file(bench, lang, _SPARK_SHARE * size))
+        warm_up += sample(bench, lang, (_SPARK_SHARE + 0.1) * size)[len(timed[lang]) - 1 :]
+    command = program("spark_tag", write_lines(folder / "warm-up.txt", warm_up), *files)
     start_up, *seconds = json.loads(output_of(command))
     return {
         lang: Timing("Spark", sum(map(len, lines)), start_up + net, net)

@@ -3,7 +3,9 @@
 Speed is that of the whole process, from raw text on standard input to JSONL with scores, on one thread, per
 second of user and system CPU time. The text is distinct lines of news and Wikipedia in random order; a word
 is what stands between spaces. Slow tools read only the start of it, so each figure is also given net of the
-tool's own start-up, which is its time on one line. nertool's lead is the lesser of the two ratios.
+tool's own start-up, which is its time on one line. nertool's lead is the lesser of the two ratios. spaCy has
+only NER on, gives no scores, and is kept from importing torch, as if it were installed alone. BERT runs in
+float32.
 
 F1 is from each sentence's text, with the tool's own tokeniser: micro over PER, LOC and ORG in English, where
 the text is the corpus's tokens joined by spaces, and macro over the six labels on KLUE. CRFsuite is trained

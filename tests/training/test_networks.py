@@ -68,3 +68,10 @@ def test_what_the_base_fixes_cannot_be_changed(base, tmp_path, toy_source, lang,
     nertool.prepare(toy_source(lang) / "toy.txt", workdir=tmp_path)
     with pytest.raises(nertool.NertoolError, match=message):
         nertool.train(base=base, workdir=tmp_path, **options)
+
+
+def test_the_base_supplies_its_recipe(tmp_path, prepare_toy, toy_source, eager):
+    paper = nertool.train(workdir=prepare_toy(tmp_path), **eager["paper"])
+    nertool.prepare(toy_source("en") / "toy.txt", workdir=tmp_path)
+    folder = nertool.train(base=paper, epochs=1, learning_rate=1e-9, threads=1, workdir=tmp_path)
+    assert found(folder) == [("Mei Chen", "PER"), ("Oslo", "LOC")]

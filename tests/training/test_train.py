@@ -114,6 +114,12 @@ def test_the_last_model_becomes_the_default_and_earlier_ones_stay(tmp_path, prep
         nertool.train(out=first, workdir=tmp_path, **tiny)
 
 
+def test_the_working_directory_is_never_replaced(workdir, tmp_path, tiny, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(nertool.NertoolError, match="--out"):
+        nertool.train(out=".", workdir=workdir, **tiny)
+
+
 def test_a_model_needs_nothing_outside_its_folder(tmp_path, prepare_toy, eager):
     folder = nertool.train(workdir=prepare_toy(tmp_path / "work"), **eager["default"])
     wanted = nertool.load(folder)(SENTENCES["en"][0])

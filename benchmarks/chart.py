@@ -29,16 +29,16 @@ def _panel(axes: Axes, title: str, points: Sequence[Point]) -> None:
     axes.grid(color="0.92")
     for point in points:
         colour, weight = ("#0b62c4", "bold") if point.tool == NERTOOL else ("0.35", "normal")
-        below = any(  # when a neighbour is just above
-            0 < other.f1 - point.f1 < span / 9 and 1 / 30 < other.speed / point.speed < 30 for other in points
+        crowded = any(
+            abs(other.f1 - point.f1) < span / 12 and 1 < other.speed / point.speed < 50 for other in points
         )
         axes.plot(point.speed, point.f1, "o", color=colour, markersize=7)
         axes.annotate(
             f"{point.tool} {point.f1:.1f}",
             (point.speed, point.f1),
-            xytext=(0, -14 if below else 7),
+            xytext=(-7, -6) if crowded else (0, 7),
             textcoords="offset points",
-            ha="center",
+            ha="right" if crowded else "center",
             color=colour,
             weight=weight,
         )

@@ -27,18 +27,21 @@ def _panel(axes: Axes, title: str, points: Sequence[Point]) -> None:
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="0.92")
-    for point in points:
+    above: list[Point] = []  # labels go above their points, unless a neighbour's is in the way
+    for point in sorted(points, key=lambda point: -point.f1):
         colour, weight = ("#0b62c4", "bold") if point.tool == NERTOOL else ("0.35", "normal")
-        crowded = any(
-            abs(other.f1 - point.f1) < span / 12 and 1 < other.speed / point.speed < 50 for other in points
+        below = any(
+            other.f1 - point.f1 < span / 12 and 0.02 < other.speed / point.speed < 50 for other in above
         )
+        if not below:
+            above.append(point)
         axes.plot(point.speed, point.f1, "o", color=colour, markersize=7)
         axes.annotate(
             f"{point.tool} {point.f1:.1f}",
             (point.speed, point.f1),
-            xytext=(-7, -6) if crowded else (0, 7),
+            xytext=(0, -14 if below else 7),
             textcoords="offset points",
-            ha="right" if crowded else "center",
+            ha="center",
             color=colour,
             weight=weight,
         )

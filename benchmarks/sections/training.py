@@ -66,7 +66,7 @@ def _rows(bench: Bench, recipe: str, variants: list[str], folder: Path) -> list[
     documents, baseline = corpus[: bench.scaled(_SENTENCES[recipe])], cache(tokens_per_second)
     _prepare(documents, documents[:_HELD_OUT], recipe, folder)
     tokens = sum(len(document.tokens or ()) for document in corpus)
-    size = choose_schedule(TrainSettings(recipe=recipe), tokens).batch_size
+    size = choose_schedule(TrainSettings(recipe=recipe), units=tokens, sentences=len(corpus)).batch_size
     for name in variants:
         settings = TrainSettings(
             name, "en", recipe, recipe, batch_size=size, epochs=2, device="cpu", threads=1

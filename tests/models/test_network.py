@@ -47,7 +47,7 @@ def test_parameter_counts_match_the_paper(variant):
 def test_scores_are_a_linear_layer_over_the_cells_reading_windows_each_way(variant):
     """Equations 2, 8, 9, 16, 17, 22 and 23, for each sentence of a padded batch on its own."""
     torch.manual_seed(0)
-    network = paper_network(variant, 3, hidden=4)
+    network = paper_network(variant, 3, hidden=4, activation="tanh")
     embedded, lengths = torch.randn(2 + 6 + 2, 3, 3), [6, 1, 4]
     scores = network(embedded, torch.tensor(lengths))
     for row, length in enumerate(lengths):

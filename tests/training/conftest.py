@@ -64,7 +64,8 @@ def eager(tiny):
         "hidden_dropout": 0,
         "swaps": 0,
     }
+    shared["activation"] = "tanh"
     return {
         "default": shared | {"projection": 32, "learning_rate": 0.04},
-        "paper": shared | {"projection": 0, "learning_rate": 0.3, "recipe": "paper"},
+        "paper": shared | {"projection": 0, "learning_rate": 0.03, "recipe": "paper"},
     }

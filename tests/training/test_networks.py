@@ -6,7 +6,7 @@ import nertool
 from nertool.tagging.model import Model
 from nertool.tagging.scheme import Scheme
 from nertool.training.networks import network_from
-from nertool.training.settings import TrainSettings, choose_schedule
+from nertool.training.settings import Schedule
 
 TEXT = "Mei Chen flew to Oslo on day 99."
 
@@ -44,7 +44,8 @@ def test_wholly_new_labels_are_learnt(base, tmp_path, toy_source, eager):
 
 
 def test_labels_that_are_aliases_of_each_other_stay_apart(base):
-    model, schedule = Model(base), choose_schedule(TrainSettings(), 1000)
+    model = Model(base)
+    schedule = Schedule(**model.about["schedule"])
     wanted = network_from(model, Scheme(model.labels), schedule).output.weight
     model.labels = ["GPE", "LOC"]
     assert network_from(model, Scheme(model.labels), schedule).output.weight.equal(wanted)

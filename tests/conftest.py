@@ -21,4 +21,6 @@ def starter_workdir(tmp_path_factory):
 def small_model(starter_workdir, tmp_path_factory):
     """The folder of a small English model, trained as a user would."""
     out = tmp_path_factory.mktemp("models") / "small"
-    return nertool.train(lang="en", hidden=24, projection=32, epochs=8, threads=1, out=out, workdir=starter_workdir)
+    return nertool.train(
+        lang="en", hidden=24, projection=32, epochs=8, threads=1, out=out, workdir=starter_workdir
+    )

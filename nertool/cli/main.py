@@ -26,7 +26,9 @@ def make_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 def main() -> None:
     # NumPy's products here are small: more threads would only spin. Set before NumPy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so half-written files are removed
+    signal.signal(
+        signal.SIGTERM, lambda number, _: sys.exit(128 + number)
+    )  # so half-written files are removed
     asked = [name for name in COMMANDS if name in sys.argv[1:2]]  # loading one command starts faster
     try:
         make_app(asked or COMMANDS)(prog_name="nertool")

@@ -27,8 +27,8 @@ def command(
         str | None, Option(help="A prepared corpus. [default: the last for the language]")
     ] = None,
     recipe: Annotated[
-        Literal["default", "paper"], Option(help="The best known, or the paper's.")
-    ] = "default",
+        Literal["default", "paper"] | None, Option(help="The best known, or the paper's.")
+    ] = None,
     base: Annotated[str | None, Option("--from", help="Fine-tune this model, such as `builtin`.")] = None,
     hidden: Annotated[int | None, Option(help="Hidden units in each direction.")] = None,
     context: Annotated[int | None, Option(help="SCRN's context units.")] = None,
@@ -49,7 +49,7 @@ def command(
     ] = None,
     seed: Annotated[int, Option(help="The same seed gives the same model on one machine.")] = 1,
     device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
-    threads: Annotated[int | None, Option(help="CPU threads. [default: all cores]")] = None,
+    threads: Annotated[int | None, Option(help="CPU threads. [default: all, or 1 for small batches]")] = None,
     out: Annotated[
         Path | None, Option(help="A new folder for the model. [default: in the workspace]")
     ] = None,

@@ -33,9 +33,13 @@ def coverage(
     texts, tokens = [each.text for each in documents], [each.tokens for each in documents]
     spelling = Spelling(Splitter(lang, unit).units(texts, normalise(texts), tokens))
     vectors = vectors or default_vectors(DEFAULT_VECTORS[lang])
-    rows = match_morphemes(vectors, spelling).covering if unit == "syllable" else spelling.vector_rows(vectors)
+    rows = (
+        match_morphemes(vectors, spelling).covering if unit == "syllable" else spelling.vector_rows(vectors)
+    )
     names = Spelling.of_words([entity.text for each in documents for entity in each.entities])
-    return Coverage(_percent(rows != UNKNOWN), _percent(listed(gazetteer or default_gazetteer(lang), names.lower)))
+    return Coverage(
+        _percent(rows != UNKNOWN), _percent(listed(gazetteer or default_gazetteer(lang), names.lower))
+    )
 
 
 def _percent(chosen: np.ndarray) -> float:

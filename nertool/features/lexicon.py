@@ -32,7 +32,9 @@ def matches(
     """For each length in turn, which of the units `first` start an entry, and its flags. Spaces don't count."""
     length = 1
     while len(first):
-        marks = table.rows.take(table.index.find(substrings(units.edges.take(first), units.edges.take(first + length))))
+        marks = table.rows.take(
+            table.index.find(substrings(units.edges.take(first), units.edges.take(first + length)))
+        )
         found = (marks & _GOES_ON - 1 > 0).nonzero()[0]
         yield length, first.take(found), marks.take(found) & _GOES_ON - 1
         first = first[marks >= _GOES_ON]

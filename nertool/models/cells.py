@@ -33,11 +33,13 @@ class Cell(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         """[time, batch, inputs] to [time, batch, shown units]."""
         products = self.input(inputs)
+        products = products.float() if products.dtype == torch.bfloat16 else products
         state = tuple(products.new_zeros(inputs.shape[1], size) for size in self.state_sizes)
         states = []
-        for x in products.unbind():
-            state = self.step(x, state)
-            states.append(state[: self.shown])
+        with torch.autocast("cpu", enabled=False):  # one step is too small to gain from bfloat16
+            for x in products.unbind():
+                state = self.step(x, state)
+                states.append(state[: self.shown])
         return torch.cat([torch.stack(part) for part in zip(*states, strict=True)], dim=-1)
 
 

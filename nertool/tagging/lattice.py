@@ -84,7 +84,7 @@ class Lattice:
         doubtful = ((chosen * self.moves[path[:-1], path[1:]]).prod(axis=0) <= 0.5).nonzero()[0]
         if len(doubtful):
             steps = self.lengths.take(doubtful).max() + 2
-            path[:steps, doubtful] = _viterbi(self.weights[:steps].take(doubtful, axis=2), self.moves)
+            path[:steps, doubtful] = _viterbi(self.weights[:steps].take(doubtful, axis=2), self.transitions)
         return path.T
 
     def entities(self, scheme: Scheme) -> tuple[np.ndarray, ...]:
@@ -111,16 +111,17 @@ class Lattice:
         return np.einsum("ij,ij->i", mass @ crossing, ahead)
 
 
-def _viterbi(weights: np.ndarray, moves: np.ndarray) -> np.ndarray:
-    """The best path through `weights`, which this overwrites; [time, batch]."""
-    options = np.empty((len(moves), *weights.shape[1:]))
-    each_move = moves[:, :, None]
-    for step, (previous, current) in enumerate(pairwise(weights), 1):
-        np.multiply(each_move, previous[:, None], out=options)
-        current *= np.maximum.reduce(options)
-        if step % 32 == 0:  # a long path's probability would underflow
-            current /= current.max(axis=0)
-    path = np.zeros((len(weights), weights.shape[2]), np.intp)
-    for step in range(len(weights) - 2, 0, -1):
-        path[step] = (weights[step] * moves.take(path[step + 1], axis=1)).argmax(axis=0)
+def _viterbi(weights: np.ndarray, transitions: np.ndarray) -> np.ndarray:
+    """The best path, [time, batch]."""
+    with np.errstate(divide="ignore"):
+        best = np.log(weights)
+    moves = transitions.astype(np.float64)
+    options = np.empty((len(moves), *best.shape[1:]))
+    each_move = np.broadcast_to(moves[:, :, None], options.shape).copy()
+    for previous, current in pairwise(best):
+        np.add(each_move, previous[:, None], out=options)
+        current += np.maximum.reduce(options)
+    path = np.zeros((len(best), best.shape[2]), np.intp)
+    for step in range(len(best) - 2, 0, -1):
+        path[step] = (best[step] + moves.take(path[step + 1], axis=1)).argmax(axis=0)
     return path

@@ -13,8 +13,8 @@ from nertool.tagging.scheme import Scheme
 from nertool.text.normalise import Characters
 from nertool.text.units import Units
 
-_BATCH_PLACES = 6144
-_BATCH_PADDING = 384
+_BATCH_PLACES = 8192
+_BATCH_PADDING = 256
 
 BatchScorer = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From each sentence's first unit and length to its tag scores, [time, batch, tag]."""

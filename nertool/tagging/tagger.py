@@ -21,7 +21,7 @@ from nertool.text.normalise import normalise
 if TYPE_CHECKING:
     from nertool.tagging.names import Names
 
-BATCH_CHARACTERS = 250_000
+BATCH_CHARACTERS = 480_000
 _PIECE_CONTEXT = 1000  # characters that the pieces of a longer text share
 _FIRST_BATCH = 4000  # characters; a stream's batches then grow, so its first result comes early
 

@@ -50,6 +50,6 @@ class DistillSettings(TrainSettings):
         super().__post_init__()
         if not self.teacher or not (self.raw or self.gold):
             raise NertoolError("Distilling needs a --teacher, and raw text for it to label.")
-        if self.recipe != "default" or self.model == "crf":
+        if self.recipe == "paper" or self.model == "crf":
             raise NertoolError("A student is a network trained by the default recipe.")
         self._check("at least 0", lambda value: value >= 0, "corpus_share lower_share upper_share")

@@ -24,7 +24,12 @@ from nertool.training.settings import Schedule, TrainSettings
 from nertool.training.validation import Validation
 from nertool.workspace import Workspace
 
+_THREADED_BATCH = 1000  # units; on fewer, threads mostly wait for each other
 _FIXED_BY_BASE = ("hidden", "context", "alpha", "window", "activation", "projection")
+
+
+def _recipe_of(model: Model) -> str:
+    return "paper" if model.about["schedule"]["paper"] else "default"
 
 
 def _open_base(settings: TrainSettings, corpus: PreparedCorpus, workspace: Workspace) -> Model:
@@ -32,12 +37,11 @@ def _open_base(settings: TrainSettings, corpus: PreparedCorpus, workspace: Works
     base = open_model(settings.base or "", corpus.lang, workspace)
     if "architecture" not in base.about:
         raise NertoolError(f"{base.name} is a linear model, which can't be fine-tuned. Leave --from out.")
-    recipe = "paper" if base.about["schedule"]["paper"] else "default"
     clashes = [
         ("language", corpus.lang, base.lang),
         ("unit", corpus.unit, base.unit),
         ("model", settings.model, base.about["variant"]),
-        ("recipe", settings.recipe, recipe),
+        ("recipe", settings.recipe, _recipe_of(base)),
         *((name, getattr(settings, name), base.about["architecture"][name]) for name in _FIXED_BY_BASE),
     ]
     for name, wanted, fixed in clashes:
@@ -68,7 +72,9 @@ class Job:
         """Check all that can be checked before the work. A model is named after its corpus and `suffix`."""
         corpus = PreparedCorpus.choose(workspace, settings.data, settings.lang)
         base = _open_base(settings, corpus, workspace) if settings.base else None
-        settings = replace(settings, model=base.about["variant"] if base else settings.model or "bi-lstm-crf")
+        if base:
+            settings = replace(settings, model=base.about["variant"], recipe=_recipe_of(base))
+        settings = replace(settings, model=settings.model or "bi-lstm-crf")
         folder = Path(settings.out or workspace.path("model", f"{corpus.name}-{suffix or settings.model}"))
         destination = Destination(folder, chosen=bool(settings.out))
         destination.check()
@@ -117,7 +123,8 @@ class Job:
             / f"{hashlib.sha256(run.encode()).hexdigest()[:16]}.safetensors"
         )
         trainer.network.to(choose_device(self.settings.device))
-        with torch_threads(self.settings.threads):
+        small = trainer.schedule.batch_size < _THREADED_BATCH
+        with torch_threads(self.settings.threads or (1 if small else None)):
             history = trainer.fit(checkpoint, resume=self.settings.resume)
         folder = self.save(
             finished(trainer.network, trainer.splitter, trainer.schedule, history), trainer.validation

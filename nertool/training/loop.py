@@ -29,6 +29,7 @@ from nertool.training.progress import Watcher
 from nertool.training.settings import Schedule
 from nertool.training.validation import Validation
 
+_WEIGHT_LIMIT = 300  # past it, the next loss would overflow
 _CHECKPOINT_SECONDS = 5  # quicker epochs are cheaper to redo than to save
 
 
@@ -44,7 +45,7 @@ class Trainer:
 
     def _scores(self, ids: np.ndarray, lengths: np.ndarray) -> Tensor:
         device = self.network.transition_scores.device
-        reduced = has_fast_bfloat16(device) and not self.schedule.paper
+        reduced = has_fast_bfloat16(device)
         with torch.autocast("cpu", torch.bfloat16, enabled=reduced):
             embedded = self.network.embedder(ids, torch.bfloat16 if reduced else torch.float32)
             return self.network(embedded, torch.from_numpy(lengths).to(device))
@@ -62,6 +63,12 @@ class Trainer:
                 Recogniser(self.splitter, self._scorer, self.network.scheme, self.network.transitions())
             )
 
+    def _diverged(self, epoch: int) -> NertoolError:
+        return NertoolError(
+            f"The loss stopped being finite in epoch {epoch + 1}, so no model was written. "
+            f"Try a --learning-rate below {self.schedule.learning_rate:g}."
+        )
+
     def epoch(self, number: int, optimiser: Optimiser, setbacks: int = 0) -> dict[str, Any]:
         """One pass over freshly drawn sentences. `number` counts from 0."""
         schedule, network, began = self.schedule, self.network.train(), time.perf_counter()
@@ -71,6 +78,8 @@ class Trainer:
         shuffled = generator.permutation(len(examples.lengths))
         batches = [shuffled[group] for group in by_length(examples.lengths[shuffled], schedule.batch_size)]
         rates = hiding_rates(network.embedder.featuriser, self.splitter.unit)[:, None, None]
+        # The paper's objective is a mean over sentences; the default recipe's is one over units.
+        usual_count = len(examples.lengths) / len(batches) if schedule.paper else schedule.batch_size
         starts, total, units = examples.first, 0.0, 0
         for step, index in enumerate(generator.permutation(len(batches)), 1):
             first, lengths = starts[batches[index]], examples.lengths[batches[index]]
@@ -82,16 +91,15 @@ class Trainer:
                 loss = sequence_loss(network, self._scores(ids, lengths), targets, lengths)
             total, units = total + loss.item(), units + int(lengths.sum())
             if not math.isfinite(total):
-                raise NertoolError(
-                    f"The loss stopped being finite in epoch {number + 1}, so no model was written. "
-                    f"Try a --learning-rate below {schedule.learning_rate:g}."
-                )
+                raise self._diverged(number)
             progress = (number + step / len(batches)) / schedule.epochs
-            optimiser.step(loss / schedule.batch_size, progress, setbacks)
+            optimiser.step(loss / usual_count, progress, setbacks)
             speed = units / (time.perf_counter() - began)
             self.watcher.advance(
                 "Training", progress, f"loss {total / units:.4f}, {speed:,.0f} {self.splitter.unit}s/s"
             )
+        if not all(each.abs().max() < _WEIGHT_LIMIT for each in network.parameters()):
+            raise self._diverged(number)
         seconds = time.perf_counter() - began
         return {
             "epoch": number + 1,

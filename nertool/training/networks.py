@@ -34,6 +34,7 @@ def choose_architecture(settings: TrainSettings) -> Architecture:
         hidden=128 if variant.bidirectional and not paper else 200,
         window=3 if variant.bidirectional and not paper else 5,
         context=50 if variant.cell == "scrn" else 0,
+        activation="sigmoid" if paper else "tanh",
         peepholes=paper and variant.cell == "lstm",
         projection=0 if paper else 128,
     )

@@ -9,7 +9,7 @@ from nertool.training.settings import Schedule
 
 _MOMENTUM = 0.9
 _WARM_UP = 0.03  # of the whole run
-_HALVINGS = 5  # after these the paper's rate is too small to matter
+_HALVINGS = 4  # after these the paper's rate is too small to matter
 
 
 class Optimiser:
@@ -49,7 +49,7 @@ class Optimiser:
         """`progress` is the share of the run done; `setbacks` counts the epochs that did not improve."""
         factor = 0.5**setbacks if self._schedule.paper else min(0.1 + progress / _WARM_UP, 1.01 - progress)
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self._dense, 5.0 if self._schedule.paper else 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self._dense, 3.0 if self._schedule.paper else 1.0, foreach=True)
         for part in self.parts:
             for group in part.param_groups:
                 group["lr"] = self._schedule.learning_rate * factor * group["pace"]

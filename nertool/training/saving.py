@@ -33,6 +33,10 @@ class Destination:
     def check(self) -> None:
         if self.chosen and self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
             raise NertoolError(f"{self.folder} exists, and nertool never overwrites. Give another --out.")
+        if self.folder.resolve() == Path.cwd():
+            raise NertoolError(
+                "--out can't be the folder that you are in. Give a new one, such as --out model."
+            )
         self.folder.absolute().parent.mkdir(parents=True, exist_ok=True)
 
 

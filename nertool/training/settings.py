@@ -17,7 +17,7 @@ class TrainSettings:
     model: str | None = None
     lang: str | None = None
     data: str | Path | None = None
-    recipe: str = "default"
+    recipe: str | None = None
     base: str | Path | None = None
     hidden: int | None = None
     context: int | None = None
@@ -79,13 +79,14 @@ def given(settings: TrainSettings, defaults: Any) -> Any:
     return replace(defaults, **{name: value for name, value in chosen.items() if value is not None})
 
 
-def choose_schedule(settings: TrainSettings, units: int) -> Schedule:
+def choose_schedule(settings: TrainSettings, units: int, sentences: int) -> Schedule:
     """A small corpus gets smaller batches and more epochs, so that it still has enough steps."""
     if settings.recipe == "paper":
-        defaults = Schedule(True, 0.1, 1e-6, 256, 20, dropout=0.2, hidden_dropout=0.5, swaps=0, seed=1)
+        batch_size = min(32, sentences // 50 + 1) * units // sentences + 1
+        defaults = Schedule(True, 0.1, 1e-6, batch_size, 30, dropout=0.2, hidden_dropout=0.5, swaps=0, seed=1)
     else:
         batch_size = min(1024, max(192, units // 200))
-        epochs = min(40, max(20, 1500 * batch_size // max(units, 1)))
+        epochs = min(40, max(10, 3000 * batch_size // max(units, 1)))
         defaults = Schedule(
             False, 3e-3, 0.05, batch_size, epochs, dropout=0.25, hidden_dropout=0.3, swaps=0.5, seed=1
         )

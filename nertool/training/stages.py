@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import fields, replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -68,7 +69,7 @@ def _inputs(value: Any) -> Iterator[Path]:
 
 
 def _fingerprint(settings: Any, values: dict[str, Any]) -> str:
-    digest = hashlib.sha256(repr(settings).encode())
+    digest = hashlib.sha256(repr([version("nertool"), type(settings).__name__, values]).encode())
     defaults = [*data_folder("embeddings").glob("*.safetensors"), *data_folder("gazetteers").glob("??/*.txt")]
     if repr(BUILTIN) in repr(values):
         defaults += data_folder("bundled").glob("*/model.json")
@@ -105,13 +106,18 @@ def _perform(settings: Any, workspace: Workspace, watcher: Watcher) -> tuple[Pat
     return (distill if isinstance(settings, DistillSettings) else train)(settings, workspace, watcher), ""
 
 
+def check(pipeline: Pipeline) -> list[Any]:
+    """Each stage's settings, with names standing in for what earlier stages make."""
+    names = list(pipeline.stages)
+    return [
+        _settings(pipeline, stage, {each: each for each in names[:at]})[0] for at, stage in enumerate(names)
+    ]
+
+
 def run(pipeline: Pipeline, workspace: Workspace, watcher: Watcher = SILENT) -> Iterator[Outcome]:
     """Every stage's keys are checked before the first one runs."""
+    check(pipeline)
     made: dict[str, str] = {}
-    for stage in pipeline.stages:
-        _settings(pipeline, stage, made)
-        made[stage] = stage
-    made.clear()
     for stage in pipeline.stages:
         settings, values = _settings(pipeline, stage, made)
         record = workspace.root / "stages" / f"{_fingerprint(settings, values)}.json"

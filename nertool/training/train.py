@@ -29,7 +29,8 @@ def train(settings: TrainSettings, workspace: Workspace, watcher: Watcher = SILE
         return job.save(train_linear(documents, splitter, scheme, plan, settings), validation)
 
     tagged = [tag_documents(some, splitter, scheme) for some in chunks(documents)]
-    schedule = choose_schedule(settings, sum(len(some.units) for some in tagged))
+    sentences = sum(int(some.starts[:-1].sum()) for some in tagged)
+    schedule = choose_schedule(settings, sum(len(some.units) for some in tagged), sentences)
     network = job.network([some.units for some in tagged], schedule)
     examples = [Examples.of(some, network.embedder.featuriser) for some in tagged]
     swapped = swapped_examples(documents, schedule.swaps, splitter, scheme, network.embedder.featuriser)

@@ -18,7 +18,7 @@ from nertool.tagging.streaming.writer import Writer
 from nertool.tagging.tagger import Tagger
 from nertool.text.printable import printable
 
-_SMALL_INPUT = 2 * BLOCK_BYTES
+_SMALL_INPUT = BLOCK_BYTES * 3 // 2
 
 
 @dataclass

@@ -16,7 +16,7 @@ from nertool.text.files import open_bytes
 from nertool.text.printable import printable
 
 STDIN = Path("-")
-BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 19
 RECORD_LIMIT = 16 << 20
 
 # Bytes that an encoding lacks become invalid UTF-8, so that the record holding them is the one refused.

@@ -1,4 +1,4 @@
-"""`prepare`, `train` and `evaluate` as functions. Keywords are the commands' flags, and nothing is printed."""
+"""`prepare`, `train` and `evaluate` as functions. Keywords are the commands' flags. They print nothing."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

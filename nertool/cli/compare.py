@@ -45,7 +45,7 @@ def command(
     """Train variants over several seeds: table, significance, plots."""
     from nertool.cli.columns import columns
     from nertool.tagging.variants import VARIANTS
-    from nertool.training.compare import CompareSettings, RunResult, compare
+    from nertool.training.comparison.compare import CompareSettings, RunResult, compare
 
     def announce(run: RunResult, finished: int, total: int) -> None:
         size = f", {run.hidden} hidden" if run.hidden else ""

@@ -42,8 +42,8 @@ def command(
     """Teach a small model from larger ones over raw text. A pipeline file has more settings."""
     require("train", "torch", "onnx")
     from nertool.cli.progress import watching
-    from nertool.training.distill import distill
-    from nertool.training.distill_settings import DistillSettings, GoldSource, RawSource
+    from nertool.training.distillation.distill import distill
+    from nertool.training.distillation.settings import DistillSettings, GoldSource, RawSource
 
     options = {name: value for name, value in ctx.params.items() if name not in ("files", "words", "workdir")}
     options["raw"] = [RawSource(str(file), words) for file in files]

@@ -22,15 +22,14 @@ class _Shown(Watcher):
 
     def advance(self, task: str, share: float, detail: str = "") -> None:
         if task not in self._tasks:
-            self._tasks[task] = self._progress.add_task(
-                printable(task), total=1, completed=share, detail=detail
-            )  # type: ignore[arg-type]
+            self._tasks[task] = self._progress.add_task(printable(task), total=1, detail=detail)
         self._progress.update(self._tasks[task], completed=share, detail=detail, visible=share < 1)
 
     def epoch(self, record: dict[str, Any]) -> None:
+        speed = record["sentences"] / record["seconds"]
         self.note(
-            f"epoch {record['epoch']:>3}   loss {record['loss']:.4f}   validation F1 {record['valid_f1']:.2f}   "
-            f"{record['sentences'] / record['seconds']:,.0f} sentences/s"
+            f"epoch {record['epoch']:>3}   loss {record['loss']:.4f}   "
+            f"validation F1 {record['valid_f1']:.2f}   {speed:,.0f} sentences/s"
         )
 
 

@@ -89,7 +89,7 @@ class Featuriser:
         return ids
 
     def inputs(self, ids: np.ndarray) -> np.ndarray:
-        """The rows that `ids` [column, ...] name, joined as bytes. Fewer columns than all give the first ones."""
+        """The rows that `ids` names, joined as bytes. It is [column, ...], for all columns or the first."""
         tables = (self.tables[column.table] for column in self.columns)
         parts = [part for table, rows in zip(tables, ids, strict=False) for part in table.unpack(rows)]
         return np.concatenate(parts, axis=-1)

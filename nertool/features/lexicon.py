@@ -29,7 +29,7 @@ def lexicon_table(entries: Units, substrings: Substrings, flags: np.ndarray) -> 
 def matches(
     table: Table, units: Units, substrings: Substrings, first: np.ndarray
 ) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """For each length in turn, which of the units `first` start an entry, and its flags. Spaces don't count."""
+    """For each length, which of the units `first` start an entry, and its flags. Spaces don't count."""
     length = 1
     while len(first):
         marks = table.rows.take(

@@ -16,7 +16,7 @@ class Architecture:
     activation: str = "tanh"
     peepholes: bool = False
     projection: int = 0
-    """The width of three more layers: on each unit, on its window and before the output. The paper has none."""
+    """The width of three layers that the paper lacks: on each unit, on its window and after the cell."""
 
     def activate(self, value: Any) -> Any:
         return value.tanh() if self.activation == "tanh" else value.sigmoid()

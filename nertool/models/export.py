@@ -1,13 +1,13 @@
 """A network as ONNX. A traced loop would fix the sentence length, so a cell's step goes inside a `Scan`."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 
 from nertool.features.featuriser import Featuriser
 from nertool.models.architecture import RELU_LIMIT
-from nertool.models.cells import Cell
 from nertool.models.network import Network
 from nertool.models.symbols import Graph, Sum, Value
 
@@ -29,7 +29,7 @@ def _reversed(value: Value) -> Value:
     )
 
 
-def _scan(cell: Cell, inputs: list[Value]) -> list[Value]:
+def _scan(cell: Any, inputs: list[Value]) -> list[Value]:
     """The shown parts of the cell's state at every step."""
     graph, body = inputs[0].graph, inputs[0].graph.inner()
     step_inputs = [replace(value, graph=body, name=body.name()) for value in inputs]

@@ -49,7 +49,7 @@ class _ChainLoss(torch.autograd.Function):
         return scores.new_tensor(lattice.log_partition().sum() - wanted)
 
     @staticmethod
-    def backward(ctx: Any, outer: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(ctx: Any, outer: Tensor) -> tuple[Tensor | None, ...]:
         return ctx.gradients[0] * outer, ctx.gradients[1] * outer, None, None, None
 
 

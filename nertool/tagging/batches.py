@@ -33,14 +33,15 @@ def windows(starts: np.ndarray) -> Windows:
 
 
 def by_length(lengths: np.ndarray, size: int, waste: int | None = None) -> Iterator[np.ndarray]:
-    """Groups of sentences that fill at most `size` padded places, of which at most `waste` are padding."""
+    """Groups of sentences that fill at most `size` places, with padding worth at most `waste` of them."""
     order = np.argsort(-lengths, kind="stable")
     ordered = lengths.take(order)
     done = 0
     while done < len(order):
         count = max(1, size // ordered[done])
         if waste is not None:
-            count = np.cumsum(ordered[done] - ordered[done : done + count]).searchsorted(waste, side="right")
+            padding = np.cumsum(ordered[done] - ordered[done : done + count])
+            count = padding.searchsorted(waste * ordered[done], side="right")
         yield order[done : done + count]
         done += count
 

@@ -74,14 +74,19 @@ class Lattice:
     def best_path(self) -> np.ndarray:
         """The likeliest tags, [batch, 1 + time + 1].
 
-        A path with more than half the probability is the best, and takes the likeliest tag at each step.
-        Most sentences have one, which leaves few for Viterbi.
+        Take the likeliest tag at each step. Any other path has some other tag, and is no likelier than that
+        tag. So if this path is likelier than every other tag it is the best, which leaves few for Viterbi.
         """
-        likely = (self.forward * self.backward > 0.5).view(np.uint8)
+        marginals = self.forward * self.backward
+        likeliest = marginals == marginals.max(axis=1, keepdims=True)
         numbers = np.arange(len(self.moves), dtype=np.min_scalar_type(len(self.moves)))[:, None]
-        path = (likely * numbers).max(axis=1).astype(np.intp)
-        chosen = np.take_along_axis(self.weights[1:], path[1:, None], axis=1)[:, 0]
-        doubtful = ((chosen * self.moves[path[:-1], path[1:]]).prod(axis=0) <= 0.5).nonzero()[0]
+        path = (likeliest.view(np.uint8) * numbers).max(axis=1).astype(np.intp)
+        chosen = (np.arange(len(path))[:, None] * len(self.moves) + path) * path.shape[1] + np.arange(
+            path.shape[1]
+        )
+        chance = (self.weights.take(chosen[1:]) * self.moves[path[:-1], path[1:]]).prod(axis=0)
+        marginals.put(chosen, 0)
+        doubtful = (chance <= marginals.max(axis=0).max(axis=0)).nonzero()[0]
         if len(doubtful):
             steps = self.lengths.take(doubtful).max() + 2
             path[:steps, doubtful] = _viterbi(self.weights[:steps].take(doubtful, axis=2), self.transitions)

@@ -25,7 +25,7 @@ def neighbours(bounds: np.ndarray) -> np.ndarray:
 class LinearScorer:
     """`arrays` holds the word clusters and, for the stages `pos` and `tags`, these weights:
 
-    `STAGE.N` is [value, place in the window, output] for feature N, and `STAGE.vector` is [dimension, output].
+    `STAGE.N` is [value, window place, output] for feature N, and `STAGE.vector` is [dimension, output].
     """
 
     featuriser: Featuriser

@@ -14,7 +14,7 @@ from nertool.text.normalise import Characters
 from nertool.text.units import Units
 
 _BATCH_PLACES = 8192
-_BATCH_PADDING = 256
+_BATCH_PADDING = 6  # sentences; one more batch costs about as much
 
 BatchScorer = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From each sentence's first unit and length to its tag scores, [time, batch, tag]."""

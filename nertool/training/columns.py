@@ -80,8 +80,8 @@ def new_featuriser(
     seen: dict[Learnt, list[np.ndarray]] = {learnt: [] for learnt in plan.learnt()}
     for units in batches:
         features = Features(units, tables, plan.lang)
-        for learnt, keys in seen.items():
-            keys.append(short_keys(features.hashes(learnt.feature)))
+        for learnt, so_far in seen.items():
+            so_far.append(short_keys(features.hashes(learnt.feature)))
     generator = np.random.default_rng(seed)
     for (feature, width, min_count), all_keys in seen.items():
         keys, counts = np.unique(np.concatenate(all_keys), return_counts=True)

@@ -93,14 +93,14 @@ def word2vec(settings: EmbedSettings) -> Vectors:
         model.build_vocab(corpus_file=str(corpus))
         if not model.wv.index_to_key:
             raise NertoolError(
-                f"No {settings.unit} occurs {settings.min_count} times. Give more text, or a lower --min-count."
+                f"No {settings.unit} occurs {settings.min_count} times. Give more text, or lower --min-count."
             )
         model.train(corpus_file=str(corpus), total_words=model.corpus_total_words, epochs=settings.epochs)
     return Vectors(model.wv.index_to_key, model.wv.vectors)
 
 
 def embed(settings: EmbedSettings) -> int:
-    """Write a nertool table to a `.safetensors` file, else word2vec's text format. Gives the number of words."""
+    """Write a nertool table or word2vec's text format, by the file's name. Gives the number of words."""
     out = Path(settings.out)
     if out.exists():
         raise NertoolError(f"{out} exists, and nertool never overwrites. Give another --out.")

@@ -47,7 +47,7 @@ def _clusters(featuriser: Featuriser, units: Units) -> np.ndarray:
 
 
 def _items(values: np.ndarray, vectors: np.ndarray, around: np.ndarray) -> Iterator[dict[str, float]]:
-    """Each unit's attributes. Attribute `n` is value `n // slots` in slot `n % slots`; `vN` is a dimension."""
+    """Each unit's attributes: `n` is value `n // slots` in slot `n % slots`; `vN` is a dimension."""
     slots = len(values) * _WINDOW
     dimensions = [f"v{number}" for number in range(vectors.shape[1])]
     for unit, places in enumerate(around.T):

@@ -75,7 +75,7 @@ def read_pipeline(name: str, assignments: Sequence[str] = ()) -> Pipeline:
     """`name` is a file, or one of the pipelines that come with nertool."""
     path = _find(name)
     try:
-        tables = {SETTINGS: {}} | tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        tables: dict[str, Any] = {SETTINGS: {}} | tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise NertoolError(f"{path} is not TOML in UTF-8: {error}.") from error
     if loose := [key for key, value in tables.items() if not isinstance(value, dict)]:

@@ -88,6 +88,6 @@ def choose_schedule(settings: TrainSettings, units: int, sentences: int) -> Sche
         batch_size = min(1024, max(192, units // 200))
         epochs = min(40, max(10, 3000 * batch_size // max(units, 1)))
         defaults = Schedule(
-            False, 3e-3, 0.05, batch_size, epochs, dropout=0.25, hidden_dropout=0.3, swaps=0.5, seed=1
+            False, 2e-3, 0.05, batch_size, epochs, dropout=0.25, hidden_dropout=0.3, swaps=0.25, seed=1
         )
     return given(settings, defaults)

@@ -14,9 +14,9 @@ from nertool.evaluation.evaluate import EvaluateSettings, evaluate
 from nertool.options import build, unknown_key
 from nertool.resources import data_folder
 from nertool.tagging.choosing import BUILTIN
-from nertool.training.compare import compare
-from nertool.training.compare_settings import CompareSettings
-from nertool.training.distill_settings import DistillSettings
+from nertool.training.comparison.compare import compare
+from nertool.training.comparison.settings import CompareSettings
+from nertool.training.distillation.settings import DistillSettings
 from nertool.training.embed import EmbedSettings, embed
 from nertool.training.pipeline import Pipeline
 from nertool.training.prepare import PrepareSettings, prepare
@@ -99,7 +99,7 @@ def _perform(settings: Any, workspace: Workspace, watcher: Watcher) -> tuple[Pat
             )
             return comparison.folder, comparison.markdown()
     require("train", "torch", "onnx")
-    from nertool.training.distill import distill
+    from nertool.training.distillation.distill import distill
     from nertool.training.train import train
 
     settings = replace(settings, resume=True)

@@ -14,7 +14,7 @@ from nertool.training.examples import Examples, chunks, tag_documents
 
 
 def _slot(name: str, label: str) -> tuple[str, bool, bool]:
-    """Names fit the same slots if they agree in capitals and in the final consonant, which picks a particle."""
+    """Names fit a slot if they agree in capitals and in the final consonant, which picks a particle."""
     code = ord(name[-1]) - ord("가")
     return label, name.isupper(), 0 <= code < 11172 and code % 28 > 0
 

@@ -9,9 +9,9 @@ from nertool.atomic import atomic_file
 from nertool.corpus.stored import PreparedCorpus
 from nertool.errors import NertoolError, require
 from nertool.evaluation.disagreements import disagreements
-from nertool.training.compare_results import Comparison
-from nertool.training.compare_runs import Run, RunResult, perform_all
-from nertool.training.compare_settings import CompareSettings
+from nertool.training.comparison.results import Comparison
+from nertool.training.comparison.runs import Run, RunResult, perform_all
+from nertool.training.comparison.settings import CompareSettings
 from nertool.workspace import Workspace
 
 __all__ = ["CompareSettings", "Comparison", "RunResult", "compare"]
@@ -72,7 +72,7 @@ def _disagreements(comparison: Comparison, runs: Sequence[Run], pair: Sequence[s
 
 
 def _write(comparison: Comparison, disagreed: str | None) -> None:
-    from nertool.training.compare_plots import hidden_units_plot, speed_plot
+    from nertool.training.comparison.plots import hidden_units_plot, speed_plot
 
     files = {
         "results.md": comparison.markdown().encode(),

@@ -18,6 +18,8 @@ class RawSource:
     """Read only the first lines."""
     share: float = 1.0
     """How often each sentence is shown in an epoch."""
+    plain: float = 1.0
+    """A further factor on that, for the sentences in which the teachers find nothing."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class GoldSource:
 
     path: str
     labels: dict[str, str] = field(default_factory=dict)
-    """From its labels to the student's; `LOC|MISC` lets the teachers choose. By default, the usual aliases."""
+    """From its labels to the student's; `LOC|MISC` lets the teachers choose. By default, by alias."""
     share: float = 1.0
 
 

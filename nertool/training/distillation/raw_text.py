@@ -1,6 +1,6 @@
 """Choosing the raw sentences that are worth a teacher's time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -18,9 +18,9 @@ _SHORTEST = 3  # words
 _CHUNK = 5000  # lines
 
 
-def _sentences(path: Path, lang: str, lines: int | None) -> Iterator[tuple[str, int, list[str]]]:
+def sentences(lines: Iterable[str], lang: str) -> Iterator[tuple[str, int, list[str]]]:
     """Each sentence in the language, with its length in words and its capitalised words but the first."""
-    reading = islice(read_lines(path), lines)
+    reading = iter(lines)
     while batch := list(islice(reading, _CHUNK)):
         joined, chars = "\n".join(batch), normalise(batch)
         words = word_units(chars.select((languages(chars) == LANGUAGES.index(lang)).nonzero()[0]))
@@ -45,7 +45,7 @@ def pick_sentences(path: Path, lang: str, words: int | None = None, lines: int |
     The best are rich in capitalised words that earlier sentences did not have. Korean has few capitals, so
     there the order is a seeded shuffle.
     """
-    distinct = list({found[0]: found for found in _sentences(path, lang, lines)}.values())
+    distinct = list({found[0]: found for found in sentences(islice(read_lines(path), lines), lang)}.values())
     generator = np.random.default_rng(0)
     worth = generator.random(len(distinct)) * 0.03
     seen: dict[str, int] = {}

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from nertool.cli.main import make_app
 from nertool.corpus.stored import PreparedCorpus
 from nertool.evaluation.evaluate import EvaluateSettings, evaluate
-from nertool.training.compare import CompareSettings, compare
-from nertool.training.compare_runs import Run
+from nertool.training.comparison.compare import CompareSettings, compare
+from nertool.training.comparison.runs import Run
 from nertool.training.prepare import PrepareSettings, prepare
 from nertool.workspace import Workspace
 

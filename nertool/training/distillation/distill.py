@@ -1,7 +1,6 @@
 """Teaching a small model from larger ones over raw text."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,18 +12,18 @@ from nertool.corpus.stored import PreparedCorpus
 from nertool.errors import NertoolError
 from nertool.models.devices import torch_threads
 from nertool.tagging.choosing import open_model
-from nertool.text.normalise import LOWER, UPPER, fold
-from nertool.training.distill_settings import DistillSettings
+from nertool.text.normalise import LOWER, UPPER
+from nertool.training.distillation.labelling import Ensemble, ModelTeacher, Teacher
+from nertool.training.distillation.lessons import Lessons
+from nertool.training.distillation.partial_gold import PartialGold
+from nertool.training.distillation.settings import DistillSettings
+from nertool.training.distillation.transformer_teacher import TransformerTeacher
 from nertool.training.examples import Examples, Tagged, chunks, tag_documents
 from nertool.training.job import Job
-from nertool.training.labelling import SHARD, Ensemble, ModelTeacher, Teacher
 from nertool.training.loop import Trainer
-from nertool.training.partial_gold import PartialGold
 from nertool.training.progress import SILENT, Watcher
-from nertool.training.raw_text import pick_sentences
 from nertool.training.settings import Schedule, given
 from nertool.training.swaps import swapped_examples
-from nertool.training.transformer_teacher import TransformerTeacher
 from nertool.training.validation import HeldOut, Validation
 from nertool.workspace import Workspace
 
@@ -40,7 +39,7 @@ def _open_teacher(name: str, corpus: PreparedCorpus, device: str, workspace: Wor
         model = open_model(name, corpus.lang, workspace)
         if (model.lang, model.unit) != (corpus.lang, corpus.unit):
             raise NertoolError(
-                f"{name} tags {model.lang} by {model.unit}, and {corpus.name} is {corpus.lang} by {corpus.unit}."
+                f"{name} tags {model.lang} by {model.unit}, and the corpus {corpus.lang} by {corpus.unit}."
             )
         teacher = ModelTeacher(model)
     if lacking := [
@@ -51,42 +50,6 @@ def _open_teacher(name: str, corpus: PreparedCorpus, device: str, workspace: Wor
             "Use `prepare --rename` or `--drop`, or another teacher."
         )
     return teacher
-
-
-def _fingerprints(texts: list[str]) -> list[str]:
-    """What is left of each text without case, spaces and the values of digits."""
-    return [text.replace(" ", "") for some in chunks(texts) for text in fold(some)]
-
-
-def _taught(
-    settings: DistillSettings, ensemble: Ensemble, held_out: list[str], watcher: Watcher
-) -> Iterator[tuple[Tagged, np.ndarray]]:
-    """Shards of what the teachers label, each with its share of an epoch. Held-out sentences get no share."""
-    banned = set(_fingerprints(held_out))
-
-    def shards(
-        path: str, texts: list[str], labelled: Iterable[Tagged], share: float
-    ) -> Iterator[tuple[Tagged, np.ndarray]]:
-        shares = np.array([text not in banned for text in _fingerprints(texts)]) * share
-        watcher.note(
-            f"{Path(path).name}: {len(texts):,} sentences, of which {(shares == 0).sum():,} are held out."
-        )
-        for start, tagged in zip(range(0, len(texts), SHARD), labelled, strict=True):
-            watcher.advance(f"Labelling {Path(path).name}", min(1, (start + SHARD) / len(texts)))
-            yield tagged, shares[start : start + SHARD][np.diff(tagged.units.bounds) > 0]
-
-    for raw in settings.raw:
-        texts = pick_sentences(Path(raw.path), ensemble.splitter.lang, raw.words, raw.lines)
-        if not texts:
-            raise NertoolError(
-                f"{raw.path} has no sentence in {ensemble.splitter.lang} of three words or more."
-            )
-        yield from shards(raw.path, texts, ensemble.label(texts), raw.share)
-    for source in settings.gold:
-        gold = PartialGold(source, ensemble.scheme.labels)
-        yield from shards(
-            source.path, [each.text for each in gold.documents], gold.label(ensemble), source.share
-        )
 
 
 def _recased(tagged: Tagged, kind: int) -> Tagged:
@@ -114,7 +77,7 @@ def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = 
     soft = np.eye(len(scheme), dtype=np.float16)
     ensemble = Ensemble(teachers, splitter, scheme, workspace.root / "labels")
     with torch_threads(settings.threads):
-        parts = list(_taught(settings, ensemble, [each.text for some in held_out for each in some], watcher))
+        parts = list(Lessons(ensemble, [each for some in held_out for each in some], watcher).of(settings))
     for some in chunks(documents):
         tagged = tag_documents(some, splitter, scheme)
         parts.append((tagged._replace(targets=soft[tagged.targets]), np.array(settings.corpus_share)))
@@ -138,7 +101,7 @@ def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = 
     digest = hashlib.sha256()
     for examples, shares in pool:
         digest.update(examples.targets.tobytes() + shares.tobytes())
-    sources = [Path(each.path).name for each in (*settings.raw, *settings.gold)]
+    sources = [Path(each.path).name for some in (settings.raw, settings.gold) for each in some]
     teaching = {
         "teachers": [Path(name).name for name in settings.teacher],
         "sources": sources,

@@ -7,7 +7,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from nertool.tagging.variants import VARIANTS
-from nertool.training.compare_results import Comparison
+from nertool.training.comparison.results import Comparison
 
 
 def _png(figure: Figure) -> bytes:

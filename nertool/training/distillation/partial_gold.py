@@ -12,9 +12,9 @@ from nertool.corpus.reading import ReadOptions, read_file
 from nertool.errors import NertoolError
 from nertool.tagging.scheme import Scheme
 from nertool.text.arrays import ranges
-from nertool.training.distill_settings import GoldSource
+from nertool.training.distillation.labelling import SHARD, Ensemble, legal_marginals
+from nertool.training.distillation.settings import GoldSource
 from nertool.training.examples import Tagged, entity_units
-from nertool.training.labelling import SHARD, Ensemble, legal_marginals
 from nertool.training.validation import HeldOut
 
 _DOUBT = 1e-4  # what a teacher's "never" is worth against an annotation

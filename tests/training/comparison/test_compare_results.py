@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import ttest_rel
 
 from nertool.errors import NertoolError, require
-from nertool.training.compare import CompareSettings, Comparison, RunResult
-from nertool.training.compare_runs import perform_all
+from nertool.training.comparison.compare import CompareSettings, Comparison, RunResult
+from nertool.training.comparison.runs import perform_all
 
 
 def result(variant, seed, hidden, valid, test):

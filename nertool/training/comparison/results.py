@@ -10,7 +10,7 @@ from typing import Any
 
 from nertool.evaluation.significance import paired_p_value
 from nertool.evaluation.table import Table
-from nertool.training.compare_runs import RunResult
+from nertool.training.comparison.runs import RunResult
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from nertool.errors import NertoolError
 from nertool.features.splitter import Splitter
 from nertool.tagging.scheme import Scheme
 from nertool.text.normalise import normalise
-from nertool.training.distill import distill
-from nertool.training.distill_settings import DistillSettings, GoldSource, RawSource
-from nertool.training.labelling import Ensemble, ModelTeacher
-from nertool.training.partial_gold import PartialGold
+from nertool.training.distillation.distill import distill
+from nertool.training.distillation.labelling import Ensemble, ModelTeacher
+from nertool.training.distillation.partial_gold import PartialGold
+from nertool.training.distillation.raw_text import pick_sentences
+from nertool.training.distillation.settings import DistillSettings, GoldSource, RawSource
+from nertool.training.distillation.transformer_teacher import TransformerTeacher
 from nertool.training.progress import Watcher
-from nertool.training.raw_text import pick_sentences
-from nertool.training.transformer_teacher import TransformerTeacher
 from nertool.workspace import Workspace
 
 WORDS = Splitter("en", "word")

@@ -14,7 +14,7 @@ from nertool.tagging.scheme import Scheme
 from nertool.text.arrays import owners
 from nertool.text.normalise import JOINED, LOWER
 from nertool.text.units import Units
-from nertool.training.labelling import marginals_from_bio
+from nertool.training.distillation.labelling import marginals_from_bio
 
 _BATCH_PIECES = 2048
 
@@ -64,7 +64,7 @@ class TransformerTeacher:
         )
         lengths = np.array([len(ids) for ids in encoded["input_ids"]])
         probabilities: list[np.ndarray] = [np.empty(0)] * len(texts)
-        for group in by_length(lengths, _BATCH_PIECES, waste=64):
+        for group in by_length(lengths, _BATCH_PIECES, waste=2):
             batch = self._tokenizer.pad(
                 {"input_ids": [encoded["input_ids"][index] for index in group]}, return_tensors="pt"
             )

@@ -49,7 +49,7 @@ def legal_marginals(weights: np.ndarray, bounds: np.ndarray, scheme: Scheme) -> 
 def marginals_from_bio(
     opens: np.ndarray, inside: np.ndarray, bounds: np.ndarray, scheme: Scheme
 ) -> np.ndarray:
-    """From [unit, label] probabilities of B and of I. An I with nothing to continue opens, as in conlleval."""
+    """From [unit, label] probabilities of B and I. An I with nothing to continue opens, as in conlleval."""
     outside = 1 - (opens + inside).sum(axis=1, keepdims=True)
     before = np.roll(opens + inside, 1, axis=0)
     before[bounds[:-1].clip(max=len(before) - 1)] = 0

@@ -1,0 +1,1 @@
+"""Training variants over seeds and sizes, and reporting how they differ."""

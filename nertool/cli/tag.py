@@ -1,5 +1,6 @@
 """`nertool tag`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -85,6 +86,8 @@ def command(
     workdir: Workdir = None,
 ) -> None:
     """Find the named entities in files or standard input."""
+    gc.set_threshold(200_000)  # imports and batches make many small objects, and next to no garbage
+    atexit.register(gc.freeze)  # nor is it worth looking for at the exit
     from nertool.cli.tag_progress import reporter
     from nertool.tagging.streaming.run import tag_files
     from nertool.tagging.tagger import load
@@ -99,7 +102,6 @@ def command(
     if not files and sys.stdin.isatty():
         say("Type a line and press Enter. Ctrl-D ends.")
     paths = files or [Path("-")]
-    gc.set_threshold(200_000)  # a batch makes many small objects and no cycles
     with _open_output(output, paths) as out, reporter(bar=sys.stderr.isatty() and not out.isatty()) as report:
         tally = tag_files(tagger, paths, out, settings, report)
     if tally.undetermined:

@@ -51,10 +51,12 @@ class KeyIndex:
     """Finds hashes among sorted `keys`. Key `i` has row `i + 2`, after PADDING and UNKNOWN."""
 
     def __init__(self, keys: np.ndarray) -> None:
-        bits = len(keys).bit_length() + 1
+        bits = len(keys).bit_length()
         self._shift = np.uint32(32 - bits)
+        # For each value of a key's top bits, how many keys lie below it.
         self._buckets = np.zeros((1 << bits) + 1, np.int32)
-        np.cumsum(np.bincount(keys >> self._shift, minlength=1 << bits), out=self._buckets[1:])
+        self._buckets[1:][keys >> self._shift] = np.arange(1, len(keys) + 1, dtype=np.int32)
+        np.maximum.accumulate(self._buckets, out=self._buckets)
         self._keys = np.append(keys, np.uint32(0xFFFFFFFF))
 
     def find(self, hashes: np.ndarray) -> np.ndarray:

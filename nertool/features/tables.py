@@ -1,6 +1,5 @@
 """Quantised lookup tables, and their files."""
 
-import hashlib
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -77,6 +76,8 @@ class Table:
 
     @cached_property
     def digest(self) -> str:
+        import hashlib  # tagging never needs it, and starts sooner without
+
         parts = (self.keys, self.rows, self.scale, self.offset)
         return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()
 

@@ -50,8 +50,8 @@ class Features:
                 return spelling.suffix(int(size))
             case ["bigram", side]:
                 return spelling.bigrams(1 if side == "right" else -1)
-            case ["pos"]:
-                return spelling.pos()
+            case ["pos"] | ["pos", "common"]:
+                return spelling.pos(proper=feature == "pos")
             case ["capitals"]:
                 return salted(0, spelling.capitals)
             case ["shape"]:

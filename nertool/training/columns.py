@@ -55,7 +55,8 @@ class FeaturePlan:
             return [Learnt("lower", 48, 2), Learnt("spacing", 4), *matches, *listed]
         if self.unit == "morpheme":
             ends = [Learnt("prefix-1", 12, 2), Learnt("suffix-1", 12, 2)]
-            return [Learnt("pos", 12), *ends, Learnt("spacing", 4), Learnt("capitals", 4), *listed]
+            pos = Learnt("pos" if self.paper else "pos-common", 12)
+            return [pos, *ends, Learnt("spacing", 4), Learnt("capitals", 4), *listed]
         if self.paper:
             return [Learnt("capitals", 10), *listed]
         affixes = [Learnt("prefix-3", 12, 5), Learnt("suffix-3", 16, 5), Learnt("suffix-2", 8, 5)]

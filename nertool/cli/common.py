@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -19,6 +19,11 @@ Encoding = Annotated[str, typer.Option(help="The encoding of what is read, such 
 def say(message: str) -> None:
     """Tell the user something, on standard error and never through markup."""
     print(printable(message), file=sys.stderr)
+
+
+def flags(context: typer.Context, *left_out: str) -> dict[str, Any]:
+    """The command's arguments by name, for a settings dataclass with the same fields."""
+    return {name: value for name, value in context.params.items() if name not in left_out}
 
 
 def comma_list(value: str | None) -> list[str] | None:

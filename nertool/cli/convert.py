@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 
 from nertool.cli import reading
-from nertool.cli.common import Encoding, say
+from nertool.cli.common import Encoding, flags, say
 from nertool.corpus.options import OutputFormat, ReadOptions
 from nertool.text.printable import printable
 
 
 def command(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="An annotated corpus, compressed or not.")],
     format: Annotated[OutputFormat, typer.Option(help="The format to write.")] = "jsonl",
     input: reading.Input = None,
@@ -31,19 +32,7 @@ def command(
     from nertool.corpus.reading import read_file
     from nertool.corpus.writing import write_documents
 
-    options = ReadOptions(
-        input=input,
-        encoding=encoding,
-        overlaps=overlaps,
-        offsets=offsets,
-        tag_column=tag_column,
-        token_column=token_column,
-        text_field=text_field,
-        label_field=label_field,
-        tag_names=tag_names,
-        drop_unannotated=drop_unannotated,
-    )
-    corpus = read_file(file, options)
+    corpus = read_file(file, ReadOptions(**flags(context, "file", "format")))
     for problem in corpus.problems:
         say(str(problem))
     if corpus.unannotated:

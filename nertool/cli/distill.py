@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from nertool.cli.common import Lang, Workdir
+from nertool.cli.common import Lang, Workdir, flags
 from nertool.cli.train import announce
 from nertool.errors import require
 from nertool.workspace import Workspace
 
 
 def command(
-    ctx: typer.Context,
+    context: typer.Context,
     files: Annotated[list[Path], Argument(help="Raw text, in UTF-8.", exists=True, dir_okay=False)],
     teacher: Annotated[list[str], Option(help="hf:NAME, or a nertool model. Repeat it for an ensemble.")],
     data: Annotated[
@@ -45,7 +45,7 @@ def command(
     from nertool.training.distillation.distill import distill
     from nertool.training.distillation.settings import DistillSettings, GoldSource, RawSource
 
-    options = {name: value for name, value in ctx.params.items() if name not in ("files", "words", "workdir")}
+    options = flags(context, "files", "words", "workdir")
     options["raw"] = [RawSource(str(file), words) for file in files]
     options |= {"gold": [GoldSource(path) for path in gold or ()], "exclude": exclude or ()}
     with watching() as watcher:

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from nertool.cli.common import Encoding, say
+from nertool.cli.common import Encoding, flags, say
 
 
 def command(
-    ctx: typer.Context,
+    context: typer.Context,
     files: Annotated[list[Path], Argument(help="Raw text, compressed or not.", exists=True, dir_okay=False)],
     out: Annotated[Path, Option(help="A new .vec or .txt file, or a .safetensors table.")] = Path(
         "vectors.vec"
@@ -30,4 +30,4 @@ def command(
     """Train word2vec vectors on raw text, for `prepare --embeddings`."""
     from nertool.training.embed import EmbedSettings, embed
 
-    say(f"Wrote {embed(EmbedSettings(**ctx.params)):,} vectors to {out}.")
+    say(f"Wrote {embed(EmbedSettings(**flags(context))):,} vectors to {out}.")

@@ -7,12 +7,13 @@ from typing import Annotated, Literal
 import typer
 
 from nertool.cli import reading
-from nertool.cli.common import Encoding, Workdir, comma_list, say
+from nertool.cli.common import Encoding, Workdir, comma_list, flags, say
 from nertool.text.printable import printable
 from nertool.workspace import Workspace
 
 
 def command(
+    context: typer.Context,
     gold: Annotated[
         str | None,
         typer.Argument(
@@ -69,29 +70,7 @@ def command(
     from nertool.cli.columns import columns
     from nertool.evaluation.evaluate import EvaluateSettings, evaluate
 
-    settings = EvaluateSettings(
-        gold=gold,
-        model=model,
-        pred=pred,
-        pred_field=pred_field,
-        lang=lang,
-        split=split,
-        labels=comma_list(labels),
-        raw=raw,
-        train=train,
-        report=report,
-        seed=seed,
-        input=input,
-        encoding=encoding,
-        overlaps=overlaps,
-        offsets=offsets,
-        tag_column=tag_column,
-        token_column=token_column,
-        text_field=text_field,
-        label_field=label_field,
-        tag_names=tag_names,
-        drop_unannotated=drop_unannotated,
-    )
+    settings = EvaluateSettings(**flags(context, "as_json", "workdir") | {"labels": comma_list(labels)})
     evaluation = evaluate(settings, Workspace(workdir))
     for note in evaluation.notes:
         say(note)

@@ -44,9 +44,8 @@ def list_models(workspace: Workspace, lang: str | None = None) -> list[Row]:
     defaults = {about["lang"]: folder for _, folder, about in reversed(found) if about["default"]}
     for code in [lang] if lang else ["en", "ko"]:
         folder = data_folder("bundled") / code
-        if folder.is_dir():
-            found.append(("builtin", folder, read_description(folder, "model")))
-            defaults.setdefault(code, folder)
+        found.append(("builtin", folder, read_description(folder, "model")))
+        defaults.setdefault(code, folder)
     fields = ("lang", "variant", "labels", "corpus", "scores", "created")
     return [_row(name, folder, about, fields, defaults) for name, folder, about in found]
 
@@ -67,13 +66,11 @@ def _corpus_table(corpora: list[Row]) -> list[str]:
 
 
 def _model_table(models: list[Row]) -> list[str]:
-    rows = [["", "Model", "Lang", "Variant", "Corpus", "Valid F1", "Test F1", "Trained", "Labels"]]
+    rows = [["", "Model", "Lang", "Variant", "Corpus", "Valid F1", "Trained", "Labels"]]
     for model in models:
-        scores = [(model["scores"] or {}).get(split) for split in ("valid", "test")]
-        shown = [f"{score['micro']['f1']:.2f}" if score else "-" for score in scores]
-        corpus = model["corpus"]["name"] if model["corpus"] else "-"
-        rows.append([*_opening(model), model["variant"], corpus, *shown, *_closing(model)])
-    return columns(rows, "<<<<<>><<")
+        score = f"{model['scores']['valid']['micro']['f1']:.2f}"
+        rows.append([*_opening(model), model["variant"], model["corpus"]["name"], score, *_closing(model)])
+    return columns(rows, "<<<<<><<")
 
 
 def _opening(row: Row) -> list[str]:

@@ -26,6 +26,7 @@ def make_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 def main() -> None:
     # NumPy's products here are small: more threads would only spin. Set before NumPy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # torch's threads would stall a busy machine
     signal.signal(
         signal.SIGTERM, lambda number, _: sys.exit(128 + number)
     )  # so half-written files are removed

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from nertool.cli import reading
-from nertool.cli.common import Encoding, Workdir, say
+from nertool.cli.common import Encoding, Workdir, flags, say
 from nertool.workspace import Workspace
 
 _HELD_OUT = "A file or folder, or the share of the training data to cut, such as 0.1."
@@ -73,8 +73,7 @@ def command(
     from nertool.cli.prepare_report import render
     from nertool.training.prepare import PrepareSettings, prepare
 
-    flags = {key: value for key, value in context.params.items() if key not in ("as_json", "workdir")}
-    prepared = prepare(PrepareSettings(**flags), Workspace(workdir))
+    prepared = prepare(PrepareSettings(**flags(context, "as_json", "workdir")), Workspace(workdir))
     if as_json:
         reports = [{"name": c.name, "folder": str(c.folder), **report.as_json()} for c, report in prepared]
         output = json.dumps(reports, indent=2)

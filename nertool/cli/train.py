@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from nertool.cli.common import Lang, Workdir, say
+from nertool.cli.common import Lang, Workdir, flags, say
 from nertool.errors import require
 from nertool.tagging.variants import VARIANTS
 from nertool.workspace import Workspace, read_description
@@ -64,7 +64,7 @@ def command(
     from nertool.training.settings import TrainSettings
     from nertool.training.train import train
 
-    settings = TrainSettings(**{name: value for name, value in ctx.params.items() if name != "workdir"})
+    settings = TrainSettings(**flags(ctx, "workdir"))
     with watching() as watcher:
         folder = train(settings, Workspace(workdir), watcher)
     announce(folder, named=out is not None, workdir=workdir)

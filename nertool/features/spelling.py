@@ -88,7 +88,7 @@ class Spelling:
         return pair_hashes(own, other) if side > 0 else pair_hashes(other, own)
 
     def pos(self, *, proper: bool) -> np.ndarray:
-        """Without `proper`, a proper noun is like any other. Corpora are right about them; analysers guess."""
+        """Without `proper`, a proper noun is like any other. Corpora know them; analysers guess."""
         names = self.units.pos or [""] * len(self.units)
         tags = normalise(names if proper else ["NNG" if name == "NNP" else name for name in names])
         return Substrings(tags.codes)(tags.bounds[:-1], tags.bounds[1:])

@@ -46,7 +46,5 @@ def test_defaults_and_scores(listing, tmp_path):
     assert [(row["name"], row["default"]) for row in found["corpora"]] == [("new", True), ("old", False)]
     defaults = [(row["name"], row["lang"]) for row in found["models"] if row["default"]]
     assert defaults == [("mine", "en"), ("builtin", "ko")]
-    assert ["*", "mine", "en", "gru", "old", "81.23", "-"] in [
-        row.split()[:7] for row in listing().splitlines()
-    ]
+    assert ["*", "mine", "en", "gru", "old", "81.23"] in [row.split()[:6] for row in listing().splitlines()]
     assert [row["name"] for row in json.loads(listing("--json", "--lang", "ko"))["models"]] == ["builtin"]

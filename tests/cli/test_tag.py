@@ -56,7 +56,7 @@ def busy():
     )
     answers = os.fdopen(os.dup(process.stdout.fileno()), "rb")
     with process, answers:
-        for _ in range(LARGE // 2):
+        for _ in range(LARGE):
             process.stdin.write(PADDED)
             assert b"London" in answers.readline()
         assert len(psutil.Process(process.pid).children()) >= 2
@@ -139,8 +139,8 @@ def test_a_line_over_the_limit_is_refused_after_the_lines_before_it():
 
 @pytest.mark.parametrize("format", [[], ["--format", "inline"]])
 def test_a_terminal_gets_no_escapes_from_the_text(format):
-    shown = on_terminal("stdout", *format, stdin=b"\x1b]0;x\x07 [reuters] [/b] " + LINE)
-    assert "\ufffd]0;x\ufffd [reuters] [/b] " in shown
+    shown = on_terminal("stdout", *format, stdin=b"\x1b]0;x\x07 [bold] [/b] " + LINE)
+    assert "\ufffd]0;x\ufffd [bold] [/b] " in shown
     assert ("\x1b[1;32mLondon" in shown) == (not format)
 
 

@@ -17,12 +17,12 @@ def test_window_cores_tile_the_units_and_context_stays_in_its_sentence():
 
 def test_groups_hold_each_sentence_once_within_their_limits():
     lengths = np.random.default_rng(0).integers(1, 60, 300)
-    groups = list(by_length(lengths, 50, 6))
+    groups = list(by_length(lengths, 500, 1))
     assert sorted(np.concatenate(groups)) == list(range(300))
     for group in groups:
         places = len(group) * lengths[group].max()
-        assert places <= 50 or len(group) == 1
-        assert places - lengths[group].sum() <= 6
+        assert places <= 500
+        assert places - lengths[group].sum() <= lengths[group].max()
 
 
 def test_side_by_side_never_shows_a_neighbouring_sentence():

@@ -32,6 +32,10 @@ def read(records: Records, into: Collector) -> None:
     wanted = (options.label_field,) if options.label_field else SPAN_FIELDS
     if not any(first_key(record, wanted) for _, record in records):
         fields = quote(", ".join(records[0][1]))
+        if options.label_field:
+            raise into.error(
+                records[0][0], f"no record has {options.label_field!r}. The fields are {fields}."
+            )
         raise into.error(
             records[0][0], f"no record has spans, only {fields}. Name their field with --label-field."
         )

@@ -70,7 +70,7 @@ def command(
     from nertool.cli.columns import columns
     from nertool.evaluation.evaluate import EvaluateSettings, evaluate
 
-    settings = EvaluateSettings(**flags(context, "as_json", "workdir") | {"labels": comma_list(labels)})
+    settings = EvaluateSettings(**flags(context, "labels", "as_json", "workdir"), labels=comma_list(labels))
     evaluation = evaluate(settings, Workspace(workdir))
     for note in evaluation.notes:
         say(note)

@@ -103,7 +103,7 @@ def test_gold_that_was_passed_through_is_never_taken_for_predictions(write):
     pred = write("pred.jsonl", [{**record, "found": [span(0, 3, "LOC", score=0.6)]}])
     with pytest.raises(NertoolError, match="--pred-field"):
         counts(gold=gold, pred=pred)
-    with pytest.raises(NertoolError, match="no record has 'fuond'. The fields are .*found"):
+    with pytest.raises(NertoolError, match=r"no record has 'fuond'\. The fields are .*found"):
         counts(gold=gold, pred=pred, pred_field="fuond")
     with pytest.raises(NertoolError, match="only one set of entities"):
         counts(pred=gold)

@@ -1,5 +1,7 @@
 """The `nertool` command."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -30,6 +32,8 @@ def main() -> None:
     signal.signal(
         signal.SIGTERM, lambda number, _: sys.exit(128 + number)
     )  # so half-written files are removed
+    gc.set_threshold(100_000)  # batches and corpora are many small objects, and next to no garbage
+    atexit.register(gc.freeze)  # nor is it worth looking for at the exit
     asked = [name for name in COMMANDS if name in sys.argv[1:2]]  # loading one command starts faster
     try:
         make_app(asked or COMMANDS)(prog_name="nertool")

@@ -1,7 +1,5 @@
 """`nertool tag`."""
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -86,8 +84,6 @@ def command(
     workdir: Workdir = None,
 ) -> None:
     """Find the named entities in files or standard input."""
-    gc.set_threshold(200_000)  # imports and batches make many small objects, and next to no garbage
-    atexit.register(gc.freeze)  # nor is it worth looking for at the exit
     from nertool.cli.tag_progress import reporter
     from nertool.tagging.streaming.run import tag_files
     from nertool.tagging.tagger import load

@@ -121,10 +121,11 @@ def _viterbi(weights: np.ndarray, transitions: np.ndarray) -> np.ndarray:
     with np.errstate(divide="ignore"):
         best = np.log(weights)
     moves = transitions.astype(np.float64)
-    options = np.empty((len(moves), *best.shape[1:]))
-    each_move = np.broadcast_to(moves[:, :, None], options.shape).copy()
+    sources = np.argsort(-moves, axis=0)[: np.isfinite(moves).sum(axis=0).max()]  # the rest are illegal
+    each_move = np.repeat(np.take_along_axis(moves, sources, axis=0)[:, :, None], best.shape[2], axis=2)
     for previous, current in pairwise(best):
-        np.add(each_move, previous[:, None], out=options)
+        options = previous.take(sources, axis=0)
+        options += each_move
         current += np.maximum.reduce(options)
     path = np.zeros((len(best), best.shape[2]), np.intp)
     for step in range(len(best) - 2, 0, -1):

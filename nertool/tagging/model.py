@@ -19,6 +19,7 @@ from nertool.text.units import Units
 from nertool.workspace import read_description
 
 FORMAT = 1
+_LARGE_BLOCK = 30 << 20
 NETWORK, WEIGHTS, DECODER = "network.onnx", "weights.safetensors", "decoder.safetensors"
 
 
@@ -33,6 +34,8 @@ class NetworkScorer:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        # glibc keeps freed memory up to the largest block it has seen, so later batches need no new pages.
+        np.empty(_LARGE_BLOCK, np.uint8)
         self._featuriser, self._margin = featuriser, window // 2
 
     def __call__(self, units: Units) -> BatchScorer:

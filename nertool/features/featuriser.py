@@ -1,6 +1,6 @@
 """From units to the rows that a network reads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 
 from nertool.features.gazetteer import gazetteer_marks
 from nertool.features.gazetteer_files import TYPES
-from nertool.features.hashing import PADDING, salted
+from nertool.features.hashing import PADDING, column_hashes, salted
 from nertool.features.morpheme_matches import MorphemeMatches, match_morphemes
 from nertool.features.spelling import Spelling
 from nertool.features.tables import Table
@@ -93,6 +93,18 @@ class Featuriser:
         tables = (self.tables[column.table] for column in self.columns)
         parts = [part for table, rows in zip(tables, ids, strict=False) for part in table.unpack(rows)]
         return np.concatenate(parts, axis=-1)
+
+    def reader(self, units: Units) -> Callable[[np.ndarray], np.ndarray]:
+        """Gives the `inputs` of the units at any places."""
+        ids = self.ids(units)
+        if len(units) == len(units.chars.codes):
+            return lambda places: self.inputs(ids.take(places, axis=1))
+        # Unlike syllables, most words have the same features as many others, so their rows are joined once.
+        hashes, kinds = np.unique(column_hashes(ids), return_inverse=True)
+        examples = np.empty(len(hashes), np.intp)
+        examples[kinds] = np.arange(len(kinds))
+        rows = self.inputs(ids.take(examples, axis=1))
+        return lambda places: rows.take(kinds.take(places), axis=0)
 
     def scaling(self, columns: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The scale and offset that turn `inputs` into numbers."""

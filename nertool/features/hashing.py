@@ -37,6 +37,15 @@ def pair_hashes(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return (left + right * np.uint64(_BASE)) * np.uint64(_BASE)
 
 
+def column_hashes(numbers: np.ndarray) -> np.ndarray:
+    """One hash for each column of a matrix."""
+    hashes = np.zeros(numbers.shape[1], np.uint64)
+    for row in numbers:
+        hashes += row.astype(np.uint64)
+        hashes *= np.uint64(_BASE)
+    return hashes
+
+
 def salted(hashes: ArrayLike, numbers: ArrayLike) -> np.ndarray:
     """Hashes that also depend on small numbers; 0 changes nothing."""
     return np.asarray(hashes, np.uint64) + np.asarray(numbers).astype(np.uint64) * _SALT

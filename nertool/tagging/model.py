@@ -39,10 +39,10 @@ class NetworkScorer:
         self._featuriser, self._margin = featuriser, window // 2
 
     def __call__(self, units: Units) -> BatchScorer:
-        ids = self._featuriser.ids(units)
+        read = self._featuriser.reader(units)
 
         def score(first: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-            inputs = self._featuriser.inputs(ids.take(side_by_side(first, lengths, self._margin), axis=1))
+            inputs = read(side_by_side(first, lengths, self._margin))
             return self._session.run(None, {"inputs": inputs, "lengths": lengths.astype(np.int64)})[0]
 
         return score

@@ -97,9 +97,9 @@ class Featuriser:
     def reader(self, units: Units) -> Callable[[np.ndarray], np.ndarray]:
         """Gives the `inputs` of the units at any places."""
         ids = self.ids(units)
-        if len(units) == len(units.chars.codes):
+        if self.lang == "ko":
             return lambda places: self.inputs(ids.take(places, axis=1))
-        # Unlike syllables, most words have the same features as many others, so their rows are joined once.
+        # Most English words have the same features as many others, so their rows are joined once.
         hashes, kinds = np.unique(column_hashes(ids), return_inverse=True)
         examples = np.empty(len(hashes), np.intp)
         examples[kinds] = np.arange(len(kinds))

@@ -1,6 +1,5 @@
 """word2vec vectors from raw text."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -10,6 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from nertool.atomic import atomic_file
+from nertool.cores import usable_cores
 from nertool.errors import NertoolError, require
 from nertool.features.spelling import SPACE_SIGN
 from nertool.features.vector_files import Vectors
@@ -84,7 +84,7 @@ def word2vec(settings: EmbedSettings) -> Vectors:
         min_count=settings.min_count,
         max_final_vocab=settings.max_words,
         seed=settings.seed,
-        workers=settings.threads or os.cpu_count(),
+        workers=settings.threads or usable_cores(),
     )
     with TemporaryDirectory() as folder:
         corpus = Path(folder, "units.txt")

@@ -1,13 +1,13 @@
 """Tag files or a pipe."""
 
-import os
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from nertool.cores import usable_cores
 from nertool.errors import NertoolError
 from nertool.tagging.streaming.blocks import Blocks
 from nertool.tagging.streaming.formats import make_writer
@@ -71,15 +71,6 @@ def _records(batch: list[Block], settings: Settings) -> Iterator[Record]:
     return chain.from_iterable(block.records(settings.encoding) for block in batch)
 
 
-def _cores() -> int:
-    """Those that this process may use: a container sees all of its host's, but has a quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        cores = min(cores, -(-quota // period))
-    return cores
-
-
 def _warming(tagger: Tagger, batches: Iterator[list[Block]]) -> Iterator[list[Block]]:
     """Spend an early wait for input on loading the models, so that no language's first line is slow."""
     for _ in range(2):
@@ -131,7 +122,7 @@ def tag_files(
 
     write(writer.head)
     job = _Job(tagger, writer, settings)
-    with closing(_results(job, chain([first], batches), settings.workers or _cores())) as results:
+    with closing(_results(job, chain([first], batches), settings.workers or usable_cores())) as results:
         for result in results:
             write(result.output)
             if result.errors and settings.on_error == "stop":

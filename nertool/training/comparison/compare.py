@@ -1,11 +1,11 @@
 """Train variants over seeds and sizes, and say which differences hold."""
 
 import json
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from nertool.atomic import atomic_file
+from nertool.cores import usable_cores
 from nertool.corpus.stored import PreparedCorpus
 from nertool.errors import NertoolError, require
 from nertool.evaluation.disagreements import disagreements
@@ -38,7 +38,7 @@ def compare(settings: CompareSettings, workspace: Workspace, on_run: OnRun | Non
     with lock:
         waiting = [run for run in runs if not run.finished]
         performed = perform_all(
-            waiting, settings.workers or _cores(), workspace, settings.device, settings.keep_models
+            waiting, settings.workers or usable_cores(), workspace, settings.device, settings.keep_models
         )
         for finished, run in enumerate(performed, len(runs) - len(waiting) + 1):
             if on_run:
@@ -47,10 +47,6 @@ def compare(settings: CompareSettings, workspace: Workspace, on_run: OnRun | Non
         comparison = Comparison(folder, corpus.name, settings.recipe, results, settings.reference)
         _write(comparison, _disagreements(comparison, runs, settings.disagree))
     return comparison
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _folder(name: str, workspace: Workspace) -> Path:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from benchmarks.bench import CONLL_TEST, Bench, read_lines, write_lines
 from benchmarks.processes import run
 from benchmarks.taggers import NERTOOL, Tool
-from nertool.corpus.document import Document, Entity
-from nertool.corpus.labels import canonical
-from nertool.evaluation.scores import score
+from nertool.document import Document, Entity
+from nertool.labels import canonical
+from nertool.scores import score
 
 
 class Gold(NamedTuple):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nertool.corpus.document import Document
-from nertool.corpus.reading import read_file
+from nertool.document import Document
+from nertool.formats.reading import read_file
 
 CONLL = "en/conll2003"
 CONLL_TRAIN = f"{CONLL}/eng.train"

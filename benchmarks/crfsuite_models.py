@@ -6,8 +6,8 @@ import pycrfsuite
 
 from benchmarks.bench import CONLL_TRAIN, Bench
 from benchmarks.programs.crfsuite_tag import english_features, korean_features
-from nertool.corpus.schemes import iob2_tags
-from nertool.corpus.sentences import tagged_words
+from nertool.formats.common.sentences import tagged_words
+from nertool.formats.common.tags import iob2_tags
 from nertool.text.tokens import Token
 
 _ITERATIONS = 80

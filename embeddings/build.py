@@ -12,10 +12,10 @@ import numpy as np
 from nertool.features.tables import Table
 from nertool.features.vector_files import Vectors, read_vectors
 from nertool.features.vectors import vector_table
-from nertool.text.files import read_lines
+from nertool.pipeline.embed import EmbedSettings, word2vec
 from nertool.text.normalise import normalise
+from nertool.text.source import read_lines
 from nertool.text.units import word_units
-from nertool.training.embed import EmbedSettings, word2vec
 
 FOLDER = Path(__file__).parent
 

@@ -8,18 +8,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nertool.api import evaluate, prepare, train
-    from nertool.corpus.document import Document, Entity
-    from nertool.errors import NertoolError
-    from nertool.tagging.tagger import Tagger, load
+    from nertool.api import evaluate, load, prepare, train
+    from nertool.document import Document, Entity
+    from nertool.errors import NertoolError, NertoolWarning
+    from nertool.tagging.tagger import Tagger
 
-__all__ = ["Document", "Entity", "NertoolError", "Tagger", "evaluate", "load", "prepare", "train"]
-_HOMES = {"NertoolError": "errors", "Document": "corpus.document", "Entity": "corpus.document"}
-_HOMES |= {"Tagger": "tagging.tagger", "load": "tagging.tagger"}
+__version__ = "0.2.0"
+__all__ = [
+    "Document", "Entity", "NertoolError", "NertoolWarning", "Tagger", "evaluate", "load", "prepare", "train",
+]  # fmt: skip
+_MODULES = {
+    "Document": "document",
+    "Entity": "document",
+    "NertoolError": "errors",
+    "NertoolWarning": "errors",
+    "Tagger": "tagging.tagger",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that each command loads only what it needs."""
     if name not in __all__:
         raise AttributeError(f"module 'nertool' has no attribute {name!r}")
-    return getattr(import_module(f"nertool.{_HOMES.get(name, 'api')}"), name)
+    return getattr(import_module(f"nertool.{_MODULES.get(name, 'api')}"), name)

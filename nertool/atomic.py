@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,10 +16,6 @@ def scratch_beside(path: Path) -> Path:
 @contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """Write `path`, replacing what was there only when the block succeeds."""
-    if path.exists() and not path.is_file():  # a device or a pipe can't be replaced
-        with path.open("wb") as stream:
-            yield stream
-        return
     path = path.resolve()
     scratch = scratch_beside(path)
     try:
@@ -48,3 +44,18 @@ def scratch_folder(beside: Path) -> Iterator[Path]:
         yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_file(path) as stream:
+        stream.write(content)
+
+
+@contextmanager
+def in_temporary_folder() -> Iterator[None]:
+    """For C libraries that take a file's name: on Windows they can't open a path with Hangul in it."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as folder, chdir(folder):
+        yield

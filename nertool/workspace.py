@@ -3,31 +3,74 @@
 import errno
 import json
 import os
+import time
+import warnings
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Self, TypeVar
 
-from nertool.errors import NertoolError
+import msgspec
 
-Kind = Literal["corpus", "model"]
-_FOLDERS = {"corpus": "corpora", "model": "models"}
+from nertool.atomic import write_file
+from nertool.errors import NertoolError, NertoolWarning
+from nertool.settings import Language
 
 
-def read_description(folder: Path, kind: Kind, newest_format: int | None = None) -> dict[str, Any]:
-    """The `corpus.json` or `model.json` of a folder, refusing a format newer than `newest_format`."""
-    path = folder / f"{kind}.json"
-    try:
-        description = json.loads(path.read_text(encoding="utf-8"))
-        newer = description["format"] > (newest_format or description["format"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise NertoolError(
-            f"{folder} is not a whole {kind}: {path.name} is missing or cut short. Copy or make it again."
-        ) from error
-    if newer:
-        raise NertoolError(
-            f"{folder} has format {description['format']}, from a newer nertool. Upgrade nertool to use it."
+class Config(msgspec.Struct, frozen=True, kw_only=True):
+    """What the `model.json` or `corpus.json` of a stored folder says."""
+
+    KIND: ClassVar[str]
+    PLURAL: ClassVar[str]
+    FORMAT: ClassVar[int]
+
+    format: int
+    """The version of the folder's layout."""
+    lang: Language
+    unit: str
+    """What is tagged: `word`, `syllable` or `morpheme`."""
+    labels: list[str]
+    created: float = 0.0
+    """When it was made, or last reused by a pipeline, in seconds since the epoch."""
+
+    @classmethod
+    def migrate(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """The fields of any released format, as those of the current one."""
+        return fields
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        path = folder / f"{cls.KIND}.json"
+        try:
+            fields = json.loads(path.read_bytes())
+            if fields["format"] > cls.FORMAT:
+                raise NertoolError(f"{folder} has format {fields['format']}, from a newer nertool. Upgrade.")
+            return msgspec.convert(cls.migrate(fields), cls)
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, msgspec.MsgspecError) as error:
+            raise cls.damaged(folder, path.name) from error
+
+    def write(self, folder: Path) -> None:
+        _write_json(folder / f"{self.KIND}.json", msgspec.to_builtins(self))
+
+    @classmethod
+    def damaged(cls, folder: Path, file: str) -> NertoolError:
+        return NertoolError(
+            f"{folder} is not a whole {cls.KIND}: {file} is missing, cut short or changed. "
+            "Copy or make it again."
         )
-    return description
+
+
+Stored = TypeVar("Stored", bound=Config)
+
+
+def _write_json(path: Path, fields: Any) -> None:
+    write_file(path, json.dumps(fields, indent=1).encode() + b"\n")
+
+
+def renew(folder: Path, kind: type[Config]) -> None:
+    """Make a corpus or model the newest again, in whatever format it is stored."""
+    path = folder / f"{kind.KIND}.json"
+    _write_json(path, json.loads(path.read_bytes()) | {"created": time.time()})
 
 
 def publish(scratch: Path, target: Path, *, renumber: bool = True) -> Path:
@@ -35,6 +78,8 @@ def publish(scratch: Path, target: Path, *, renumber: bool = True) -> Path:
     for file in scratch.iterdir():
         with file.open("r+b") as stream:
             os.fsync(stream.fileno())
+    with suppress(OSError):  # Windows renames nothing onto an empty folder
+        target.rmdir()
     name, numbers = target.name, count(2)
     while True:
         try:
@@ -54,43 +99,38 @@ def _is_name(name: str) -> bool:
 
 
 class Workspace:
-    """`root`, else `$NERTOOL_WORKDIR`, else `./nertool-work`. Nothing here creates it.
+    """`root`, else `$NERTOOL_WORKDIR`, else `./nertool-work`. Reading it never creates it.
 
-    It keeps no index. A corpus or model is a folder whose description has `format`, `lang` and `created`
-    (seconds since the epoch), so two runs never write one file.
+    It keeps no index. A corpus or model is a folder that describes itself, so two runs never write one file.
     """
 
     def __init__(self, root: str | Path | None = None) -> None:
         self.root = Path(root or os.environ.get("NERTOOL_WORKDIR") or "nertool-work")
 
-    def path(self, kind: Kind, name: str) -> Path:
+    def path(self, room: str, name: str) -> Path:
+        """Where the corpus, model or comparison of that name belongs."""
         if not _is_name(name):
-            raise NertoolError(f"{name!r} can't name a {kind}: use no slash and no leading dot.")
-        return self.root / _FOLDERS[kind] / name
+            raise NertoolError(f"{name!r} can't be a name: use no slash and no leading dot.")
+        return self.root / room / name
 
-    def contents(self, kind: Kind, lang: str | None = None) -> list[tuple[Path, dict[str, Any]]]:
-        """Each folder with its description, newest first."""
-        folders = [path for path in self.root.glob(f"{_FOLDERS[kind]}/[!.]*") if path.is_dir()]
-        folders = [folder for folder in folders if any(folder.iterdir())]  # one made ready for `--out`
-        described = [(folder, read_description(folder, kind)) for folder in folders]
-        described.sort(key=lambda item: -item[1]["created"])
-        return [item for item in described if lang in (None, item[1]["lang"])]
+    def contents(self, kind: type[Stored], lang: str | None = None) -> list[tuple[Path, Stored]]:
+        """Each folder with its config, newest first. A stray one is skipped with a warning."""
+        found = []
+        for folder in sorted(self.root.glob(f"{kind.PLURAL}/[!.]*")):
+            if folder.is_dir() and any(folder.iterdir()):  # an empty one was made ready for `--out`
+                try:
+                    found.append((folder, kind.read(folder)))
+                except NertoolError as error:
+                    warnings.warn(f"Skipped: {error}", NertoolWarning, stacklevel=1)
+        found.sort(key=lambda item: -item[1].created)
+        return [(folder, config) for folder, config in found if lang in (None, config.lang)]
 
-    def find(self, kind: Kind, name: str | Path) -> Path:
+    def find(self, kind: type[Config], name: str | Path) -> Path:
         """A name from `nertool list`, or a folder. What is written as a path, such as `./news`, is one."""
-        folders = [self.root / _FOLDERS[kind] / name, Path(name)]
+        folders = [self.root / kind.PLURAL / name, Path(name)]
         for folder in folders if isinstance(name, str) and _is_name(name) else reversed(folders):
             if folder.is_dir():
                 return folder
-        raise NertoolError(f"No {kind} {str(name)!r} in {self.root}, nor such a folder. See `nertool list`.")
-
-    def last_corpus(self, lang: str | None) -> Path:
-        for folder, _ in self.contents("corpus", lang):
-            return folder
-        wanted = f"{lang} corpus" if lang else "corpus"
-        raise NertoolError(f"No {wanted} is prepared in {self.root}. Run `nertool prepare` first.")
-
-    def last_model(self, lang: str | None, *, default_only: bool = False) -> Path | None:
-        """The model last finished; with `default_only`, the last that a bare `tag` may use."""
-        models = self.contents("model", lang)
-        return next((folder for folder, about in models if about["default"] or not default_only), None)
+        raise NertoolError(
+            f"No {kind.KIND} {str(name)!r} in {self.root}, nor such a folder. See `nertool list`."
+        )

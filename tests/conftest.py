@@ -24,3 +24,23 @@ def small_model(starter_workdir, tmp_path_factory):
     return nertool.train(
         lang="en", hidden=24, projection=32, epochs=8, threads=1, out=out, workdir=starter_workdir
     )
+
+
+@pytest.fixture(scope="session")
+def describe_model():
+    """Writes a model's description, which is all that listing and choosing read."""
+
+    def describe(folder, lang, created, default=True):
+        from nertool.scores import Score, Scores
+        from nertool.tagging.config import ModelConfig, Reference
+
+        score = Score.from_counts(13, 16, 16)
+        fields = {"unit": "word", "labels": ["X"], "variant": "gru", "recipe": "default", "prefixes": "BIES"}
+        fields |= {
+            "whole_tokens": False,
+            "corpus": Reference("old", ""),
+            "scores": {"valid": Scores(score, score, {})},
+        }
+        ModelConfig(format=2, lang=lang, created=created, default=default, **fields).write(folder)
+
+    return describe

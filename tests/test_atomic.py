@@ -3,6 +3,7 @@ import os
 import pytest
 
 from nertool.atomic import atomic_file, scratch_folder
+from nertool.output import open_output
 
 
 def test_a_file_changes_only_on_success_and_keeps_its_mode(tmp_path):
@@ -24,7 +25,7 @@ def test_a_link_and_a_pipe_are_written_through(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
         for name in ("link", "pipe"):
-            with atomic_file(tmp_path / name) as stream:
+            with open_output(tmp_path / name) as stream:
                 stream.write(b"new")
         assert pipe.read() == (tmp_path / "file").read_bytes() == b"new"
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from nertool.atomic import scratch_folder
-from nertool.errors import NertoolError
+from nertool.errors import NertoolError, NertoolWarning
+from nertool.tagging.config import ModelConfig
 from nertool.workspace import Workspace, publish
 
 
@@ -36,24 +37,24 @@ def test_the_root_is_the_option_then_the_variable_then_the_default(monkeypatch):
 
 @pytest.mark.parametrize("name", ["", "..", ".hidden", "a/b", "/tmp"])
 def test_a_name_stays_inside_the_workspace(name):
-    with pytest.raises(NertoolError, match="can't name a model"):
-        Workspace().path("model", name)
+    with pytest.raises(NertoolError, match="can't be a name"):
+        Workspace().path("models", name)
 
 
 def test_a_path_is_not_taken_for_a_name_in_the_workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     workspace = Workspace()
-    for folder in (workspace.path("model", "news"), Path("news")):
+    for folder in (workspace.path("models", "news"), Path("news")):
         folder.mkdir(parents=True)
-    assert workspace.find("model", "news") == workspace.path("model", "news")
+    assert workspace.find(ModelConfig, "news") == workspace.path("models", "news")
     for path in ("./news", "news/", Path("news"), "."):
-        assert workspace.find("model", path) == Path(path)
+        assert workspace.find(ModelConfig, path) == Path(path)
 
 
 def test_an_empty_folder_is_no_model_but_a_damaged_one_is_reported(tmp_path):
     workspace = Workspace(tmp_path)
-    (folder := workspace.path("model", "news")).mkdir(parents=True)
-    assert workspace.last_model("en") is None
+    (folder := workspace.path("models", "news")).mkdir(parents=True)
+    assert workspace.contents(ModelConfig) == []
     (folder / "model.json").write_text('{"format": 1, "la')
-    with pytest.raises(NertoolError, match="news is not a whole model"):
-        workspace.last_model("en")
+    with pytest.warns(NertoolWarning, match="news is not a whole model"):
+        assert workspace.contents(ModelConfig) == []

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 
-import orjson
+from msgspec.json import encode
 
 Span = tuple[int, int, str, float | None]
 """Start, end, label and score."""
@@ -18,4 +18,4 @@ def write_record(text: str, lang: str, spans: Iterable[Span]) -> None:
         {"text": text[start:end], "label": label, "start": start, "end": end, "score": score}
         for start, end, label, score in spans
     ]
-    sys.stdout.buffer.write(orjson.dumps({"text": text, "lang": lang, "entities": entities}) + b"\n")
+    sys.stdout.buffer.write(encode({"text": text, "lang": lang, "entities": entities}) + b"\n")

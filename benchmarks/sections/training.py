@@ -12,6 +12,7 @@ batches by length, and its default recipe computes in bfloat16 where the process
 
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -19,18 +20,18 @@ from benchmarks.bench import CONLL_TRAIN, Bench
 from benchmarks.lstm_baseline import Sizes, tokens_per_second
 from benchmarks.processes import nertool, run
 from benchmarks.results import Row, Table
-from nertool.corpus.document import Document
-from nertool.corpus.writing import write_documents
-from nertool.features.splitter import Splitter
-from nertool.models.devices import torch_threads
-from nertool.tagging.batches import by_length
+from nertool.crf.batches import by_length
+from nertool.document import Document
+from nertool.formats.writing import write_documents
+from nertool.nn.devices import torch_threads
 from nertool.tagging.choosing import open_model
 from nertool.tagging.model import Model
-from nertool.tagging.scheme import Scheme
-from nertool.tagging.variants import VARIANTS
-from nertool.training.examples import tag_documents
-from nertool.training.settings import TrainSettings, choose_schedule
+from nertool.training.examples import annotate
+from nertool.training.recipes.default import Recipe
+from nertool.training.recipes.paper import PaperRecipe
 from nertool.training.train import train
+from nertool.training.train_settings import TrainSettings
+from nertool.variants import VARIANTS
 from nertool.workspace import Workspace
 
 _SENTENCES = {"default": 3000, "paper": 1000}
@@ -40,8 +41,7 @@ _HELD_OUT = 30
 def _prepare(documents: list[Document], held_out: list[Document], name: str, folder: Path) -> None:
     files = [folder / f"{name}-{split}.conll" for split in ("train", "valid", "test")]
     for file, some in zip(files, (documents, held_out[::2], held_out[1::2]), strict=True):
-        with file.open("wb") as stream:
-            write_documents(some, "conll", stream)
+        file.write_bytes(write_documents(some, "conll"))
     run(
         nertool(
             "prepare", files[0], "--valid", files[1], "--test", files[2], "--name", name, "--workdir", folder
@@ -51,31 +51,30 @@ def _prepare(documents: list[Document], held_out: list[Document], name: str, fol
 
 def _sizes(model: Model, documents: list[Document]) -> tuple[Sizes, tuple[int, ...]]:
     """The baseline that matches a model, and the lengths of the sentences as the model cuts them."""
-    shape, schedule, featuriser = model.about["architecture"], model.about["schedule"], model.featuriser
-    scheme = Scheme(model.labels, model.about["prefixes"])
-    splitter = Splitter(model.lang, model.unit, whole_tokens=model.about["whole_tokens"])
-    lengths = np.diff(tag_documents(documents, splitter, scheme).starts.nonzero()[0])
-    batch = round(len(lengths) / len(list(by_length(lengths, schedule["batch_size"]))))
-    width = shape["projection"] or shape["window"] * len(featuriser.scaling()[0])
-    directions = 1 + VARIANTS[shape["variant"]].bidirectional
-    return Sizes(width, shape["hidden"], directions, len(scheme), batch), tuple(lengths.tolist())
+    shape, schedule, recogniser = model.config.architecture, model.config.schedule, model.recogniser
+    assert shape and schedule
+    lengths = np.diff(annotate(documents, recogniser.splitter, model.labels).starts.nonzero()[0])
+    batch = round(len(lengths) / len(list(by_length(lengths, schedule.batch_size))))
+    width = shape.projection or shape.window * len(model.featuriser.scaling()[0])
+    directions = 1 + VARIANTS[shape.variant].bidirectional
+    return Sizes(width, shape.hidden, directions, len(recogniser.scheme), batch), tuple(lengths.tolist())
 
 
-def _rows(bench: Bench, recipe: str, variants: list[str], folder: Path) -> list[Row]:
+def _rows(bench: Bench, recipe: Literal["default", "paper"], variants: list[str], folder: Path) -> list[Row]:
     corpus, workspace, rows = bench.corpus(CONLL_TRAIN), Workspace(folder), list[Row]()
     documents, baseline = corpus[: bench.scaled(_SENTENCES[recipe])], cache(tokens_per_second)
     _prepare(documents, documents[:_HELD_OUT], recipe, folder)
     tokens = sum(len(document.tokens or ()) for document in corpus)
-    size = choose_schedule(TrainSettings(recipe=recipe), units=tokens, sentences=len(corpus)).batch_size
+    size = (PaperRecipe() if recipe == "paper" else Recipe()).schedule(tokens, len(corpus)).batch_size
     for name in variants:
         settings = TrainSettings(
-            name, "en", recipe, recipe, batch_size=size, epochs=2, device="cpu", threads=1
+            model=name, data=recipe, recipe=recipe, batch_size=size, epochs=2, device="cpu", threads=1
         )
         model = open_model(train(settings, workspace), "en", workspace)
-        epoch = model.about["history"][-1]
+        epoch = model.config.history[-1]
         sizes, lengths = _sizes(model, documents)
         with torch_threads(1):
-            ours, theirs = epoch["units"] / epoch["seconds"], baseline(sizes, lengths)
+            ours, theirs = epoch.units / epoch.seconds, baseline(sizes, lengths)
         rows.append(
             {
                 "Model": f"`{name}`",

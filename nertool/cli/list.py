@@ -1,83 +1,90 @@
-"""`nertool list`: the corpora and models at hand."""
+"""`nertool list`."""
 
 import json
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
+import msgspec
 import typer
 
-from nertool.cli.columns import columns
-from nertool.cli.common import Lang, Workdir
-from nertool.resources import data_folder
-from nertool.workspace import Workspace, read_description
+from nertool.cli.common import Workdir
+from nertool.cli.tabulate import tabulate
+from nertool.corpus.stored import SPLITS, CorpusConfig
+from nertool.settings import Language
+from nertool.tagging.choosing import BUILTIN, LANGS, default_model, model_folder
+from nertool.tagging.config import ModelConfig
+from nertool.workspace import Workspace
 
-Row = dict[str, Any]
+_JSON_FIELDS = ("lang", "unit", "variant", "labels", "counts", "starter", "corpus", "scores", "created")
+
+
+class _Item(NamedTuple):
+    name: str
+    default: bool
+    folder: Path
+    config: Any
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {name: getattr(self.config, name) for name in _JSON_FIELDS if hasattr(self.config, name)}
+        return {"name": self.name, "default": self.default, "folder": str(self.folder)} | fields
+
+    def row(self, *middle: str) -> list[str]:
+        labels, made = (
+            self.config.labels,
+            time.strftime("%Y-%m-%d %H:%M", time.localtime(self.config.created)),
+        )
+        shown = " ".join(labels[:7]) + (f" and {len(labels) - 7} more" if labels[7:] else "")
+        return ["*" if self.default else "", self.name, self.config.lang, *middle, made, shown]
 
 
 def command(
-    lang: Lang = None,
+    lang: Annotated[Language | None, typer.Option(help="Only this language.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
     workdir: Workdir = None,
 ) -> None:
     """Show the corpora and models at hand, with their scores."""
-    workspace = Workspace(workdir)
-    corpora, models = list_corpora(workspace, lang), list_models(workspace, lang)
+    corpora, models = _corpora(Workspace(workdir), lang), _models(Workspace(workdir), lang)
     if as_json:
-        typer.echo(json.dumps({"corpora": corpora, "models": models}, indent=2))
+        listed = {"corpora": [each.as_json() for each in corpora], "models": [m.as_json() for m in models]}
+        typer.echo(json.dumps(msgspec.to_builtins(listed), indent=2))
         return
     legend = "* what `train` and `tag` use unless told otherwise. Scores are micro F1."
     typer.echo("\n".join([*_corpus_table(corpora), "", *_model_table(models), "", legend]).encode())
 
 
-def list_corpora(workspace: Workspace, lang: str | None = None) -> list[Row]:
+def _corpora(workspace: Workspace, lang: str | None) -> list[_Item]:
     """Newest first. The newest of each language is its default."""
-    found = workspace.contents("corpus", lang)
-    defaults = {about["lang"]: folder for folder, about in reversed(found)}
-    fields = ("lang", "unit", "labels", "counts", "starter", "created")
-    return [_row(folder.name, folder, about, fields, defaults) for folder, about in found]
+    found = workspace.contents(CorpusConfig, lang)
+    defaults = {config.lang: folder for folder, config in reversed(found)}
+    return [_Item(folder.name, folder == defaults[config.lang], folder, config) for folder, config in found]
 
 
-def list_models(workspace: Workspace, lang: str | None = None) -> list[Row]:
-    """The workspace's, newest first, and then the bundled ones."""
-    found = [(folder.name, folder, about) for folder, about in workspace.contents("model", lang)]
-    defaults = {about["lang"]: folder for _, folder, about in reversed(found) if about["default"]}
-    for code in [lang] if lang else ["en", "ko"]:
-        folder = data_folder("bundled") / code
-        found.append(("builtin", folder, read_description(folder, "model")))
-        defaults.setdefault(code, folder)
-    fields = ("lang", "variant", "labels", "corpus", "scores", "created")
-    return [_row(name, folder, about, fields, defaults) for name, folder, about in found]
+def _models(workspace: Workspace, lang: str | None) -> list[_Item]:
+    """The workspace's, newest first; any chosen from outside it; and the bundled ones."""
+    langs = [lang] if lang else LANGS
+    defaults = [model_folder(default_model(each, workspace), each, workspace) for each in langs]
+    names = {folder: folder.name for folder, _ in workspace.contents(ModelConfig, lang)}
+    bundled = {model_folder(BUILTIN, each, workspace): BUILTIN for each in langs}
+    names |= {folder: folder.name for folder in defaults if folder not in bundled} | bundled
+    return [
+        _Item(name, folder in defaults, folder, ModelConfig.read(folder)) for folder, name in names.items()
+    ]
 
 
-def _row(name: str, folder: Path, about: Row, fields: tuple[str, ...], defaults: dict[str, Path]) -> Row:
-    default = defaults.get(about["lang"]) == folder
-    return {"name": name, "default": default, "folder": str(folder), **{f: about.get(f) for f in fields}}
-
-
-def _corpus_table(corpora: list[Row]) -> list[str]:
+def _corpus_table(corpora: list[_Item]) -> list[str]:
     if not corpora:
         return ["No corpus is prepared here. `nertool prepare` makes one."]
     rows = [["", "Corpus", "Lang", "Unit", "Train", "Valid", "Test", "Prepared", "Labels"]]
     for corpus in corpora:
-        sizes = [f"{corpus['counts'][split]['sentences']:,}" for split in ("train", "valid", "test")]
-        rows.append([*_opening(corpus), corpus["unit"], *sizes, *_closing(corpus)])
-    return columns(rows, "<<<<>>><<")
+        sizes = [f"{corpus.config.counts[split].sentences:,}" for split in SPLITS]
+        rows.append(corpus.row(corpus.config.unit, *sizes))
+    return tabulate(rows, "<<<<>>><<")
 
 
-def _model_table(models: list[Row]) -> list[str]:
+def _model_table(models: list[_Item]) -> list[str]:
     rows = [["", "Model", "Lang", "Variant", "Corpus", "Valid F1", "Trained", "Labels"]]
     for model in models:
-        score = f"{model['scores']['valid']['micro']['f1']:.2f}"
-        rows.append([*_opening(model), model["variant"], model["corpus"]["name"], score, *_closing(model)])
-    return columns(rows, "<<<<<><<")
-
-
-def _opening(row: Row) -> list[str]:
-    return ["*" if row["default"] else "", row["name"], row["lang"]]
-
-
-def _closing(row: Row) -> list[str]:
-    labels = row["labels"]
-    shown = " ".join(labels[:7]) + (f" and {len(labels) - 7} more" if labels[7:] else "")
-    return [time.strftime("%Y-%m-%d %H:%M", time.localtime(row["created"])), shown]
+        config = model.config
+        rows.append(model.row(config.variant, config.corpus.name, f"{config.scores['valid'].micro.f1:.2f}"))
+    return tabulate(rows, "<<<<<><<")

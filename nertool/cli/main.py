@@ -2,43 +2,74 @@
 
 import atexit
 import gc
+import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Iterable
 from importlib import import_module
+from typing import Annotated, Any
 
 import typer
 
-from nertool.errors import NertoolError
-from nertool.text.printable import printable
+import nertool
+from nertool.cli.common import say, with_flags
+from nertool.errors import NertoolError, NertoolWarning, SettingError
 
-COMMANDS = ("tag", "prepare", "train", "evaluate", "run", "compare", "distill", "embed", "convert", "list")
+COMMANDS = (
+    "tag", "prepare", "train", "evaluate", "use", "list", "convert", "run", "compare", "distill", "embed",
+)  # fmt: skip
+EXIT_WRONG_OPTION = 2
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"nertool {nertool.__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Named-entity recognition for Korean and English."""
 
 
 def make_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     """Each command is the function `command` of the module named after it."""
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(help="Named-entity recognition for Korean and English.")(lambda: None)
+    app.callback()(_options)
     for name in commands:
-        app.command(name)(import_module(f"nertool.cli.{name}").command)
+        app.command(name)(with_flags(import_module(f"nertool.cli.{name}").command))
     return app
 
 
-def main() -> None:
+def _show_warning(message: Warning | str, category: type[Warning], *place: Any) -> None:
+    say(str(message) if category is NertoolWarning else warnings.formatwarning(message, category, *place[:2]))
+
+
+def _set_up_process() -> None:
     # NumPy's products here are small: more threads would only spin. Set before NumPy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # torch's threads would stall a busy machine
-    signal.signal(
-        signal.SIGTERM, lambda number, _: sys.exit(128 + number)
-    )  # so half-written files are removed
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so part files are removed
     gc.set_threshold(100_000)  # batches and corpora are many small objects, and next to no garbage
     atexit.register(gc.freeze)  # nor is it worth looking for at the exit
+    warnings.showwarning = _show_warning  # type: ignore[assignment]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def main() -> None:
+    _set_up_process()
     asked = [name for name in COMMANDS if name in sys.argv[1:2]]  # loading one command starts faster
     try:
         make_app(asked or COMMANDS)(prog_name="nertool")
     except NertoolError as error:
-        sys.exit(f"Error: {printable(str(error))}")
+        say(f"Error: {error}")
+        sys.exit(EXIT_WRONG_OPTION if isinstance(error, SettingError) else 1)
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        sys.exit(printable(f"Error: {place}{error.strerror or error}"))
+        say(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        sys.exit(1)

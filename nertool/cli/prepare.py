@@ -1,16 +1,18 @@
 """`nertool prepare`."""
 
 import json
-import shlex
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from nertool.cli import reading
-from nertool.cli.common import Encoding, Workdir, flags, say
+from nertool.cli.common import Workdir, say, suggest
+from nertool.cli.prepare_report import render
+from nertool.corpus.stored import PreparedCorpus
+from nertool.pipeline.prepare import PrepareSettings, prepare
+from nertool.text.units import DEFAULT_UNITS
 from nertool.workspace import Workspace
 
-_HELD_OUT = "A file or folder, or the share of the training data to cut, such as 0.1."
+_SMALL = 3000  # sentences; on fewer, fine-tuning does better than a new model
 _STARTER = """\
 No source was named and ./data/ holds no corpus, so this is the small starter data: enough to try the
 commands, not to train a useful model. For a real corpus, run one of:
@@ -20,60 +22,12 @@ commands, not to train a useful model. For a real corpus, run one of:
 
 
 def command(
-    context: typer.Context,
-    sources: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[SOURCE]...",
-            help="Files, folders, conll2003, klue or hf:OWNER/NAME[:CONFIG], merged into one corpus. "
-            "[default: each corpus in ./data/, else the starter corpora]",
-        ),
-    ] = None,
-    lang: Annotated[Literal["en", "ko"] | None, typer.Option(help="Prepare only this language.")] = None,
-    name: Annotated[str | None, typer.Option(help="What to call the corpus.")] = None,
-    valid: Annotated[str | None, typer.Option(help=f"The validation split. {_HELD_OUT}")] = None,
-    test: Annotated[str | None, typer.Option(help=f"The test split. {_HELD_OUT}")] = None,
-    seed: Annotated[int, typer.Option(help="The seed for cutting splits.")] = 0,
-    unit: Annotated[
-        Literal["word", "syllable", "morpheme"] | None,
-        typer.Option(help="What a model tags. [default: word for English, syllable for Korean]"),
-    ] = None,
-    embeddings: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Word vectors to use instead of the bundled ones.")
-    ] = None,
-    gazetteers: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Name lists to use instead of the bundled ones.")
-    ] = None,
-    lexicon_encoding: Annotated[
-        str, typer.Option(help="The encoding of --embeddings and --gazetteers.")
-    ] = "utf-8",
-    rename: Annotated[
-        list[str] | None, typer.Option(metavar="OLD=NEW", help="Rename labels, as in PS=PER or 'PS_*=PS'.")
-    ] = None,
-    drop: Annotated[
-        list[str] | None, typer.Option(metavar="LABEL", help="Drop labels, as in MISC or 'QT_*'.")
-    ] = None,
-    coarse: Annotated[
-        bool, typer.Option("--coarse", help="Fold ETRI's and NIKL's fine types into their coarse ones.")
-    ] = False,
-    input: reading.Input = None,
-    encoding: Encoding = "utf-8",
-    overlaps: reading.Overlaps = "refuse",
-    offsets: reading.Offsets = None,
-    tag_column: reading.TagColumn = None,
-    token_column: reading.TokenColumn = None,
-    text_field: reading.TextField = None,
-    label_field: reading.LabelField = None,
-    tag_names: reading.TagNames = None,
-    drop_unannotated: reading.DropUnannotated = False,
+    settings: PrepareSettings,
     as_json: Annotated[bool, typer.Option("--json", help="Print the reports as a JSON list.")] = False,
     workdir: Workdir = None,
 ) -> None:
     """Read, check and split a corpus, and print a report on it."""
-    from nertool.cli.prepare_report import render
-    from nertool.training.prepare import PrepareSettings, prepare
-
-    prepared = prepare(PrepareSettings(**flags(context, "as_json", "workdir")), Workspace(workdir))
+    prepared = prepare(settings, Workspace(workdir))
     if as_json:
         reports = [{"name": c.name, "folder": str(c.folder), **report.as_json()} for c, report in prepared]
         output = json.dumps(reports, indent=2)
@@ -82,9 +36,26 @@ def command(
     typer.echo(output.encode())
     for note in dict.fromkeys(note for _, report in prepared for note in report.notes):
         say(note)
-    if prepared[0].corpus.starter:
+    if prepared[0].corpus.config.starter:
         say(_STARTER)
-    say("To train:")
     for corpus, _ in prepared:
-        words = ["nertool", "train", "--model", "bi-lstm-crf", "--lang", corpus.lang, "--data", corpus.name]
-        say("  " + shlex.join(words + (["--workdir", str(workdir)] if workdir else [])))
+        if _suits_fine_tuning(corpus):
+            say(f"{corpus.name} is small, so fine-tune the bundled model on it:")
+            suggest("train", "--from", "builtin", "--data", corpus.name, workdir=workdir)
+        else:
+            say(f"To train on {corpus.name}:")
+            suggest(
+                "train",
+                "--model",
+                "bi-lstm-crf",
+                "--lang",
+                corpus.lang,
+                "--data",
+                corpus.name,
+                workdir=workdir,
+            )
+
+
+def _suits_fine_tuning(corpus: PreparedCorpus) -> bool:
+    like_builtin = corpus.unit == DEFAULT_UNITS[corpus.lang] and not (corpus.vectors or corpus.gazetteer)
+    return like_builtin and corpus.config.counts["train"].sentences < _SMALL

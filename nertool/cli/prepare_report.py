@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from nertool.cli.columns import columns
+from nertool.cli.tabulate import tabulate
 from nertool.corpus.report import RARE, Findings, Report
 from nertool.corpus.stored import SPLITS
+from nertool.pipeline.prepare import REPORT, Prepared
 from nertool.text.printable import printable
-from nertool.training.prepare import REPORT, Prepared
 
 _SHOWN = 10
 _SHOWN_CONFLICTS = 5
@@ -38,7 +38,7 @@ def _origins(report: Report) -> list[str]:
             names[1:] = [f"and {len(names) - 1:,} more files"]
         names = names or ["cut from the training data" if split in report.cut else "none"]
         rows += [["", "" if row else split, name] for row, name in enumerate(names)]
-    return columns(rows, "<<<")
+    return tabulate(rows, "<<<")
 
 
 def _counts(findings: Findings) -> list[str]:
@@ -50,7 +50,7 @@ def _counts(findings: Findings) -> list[str]:
     ]
     for label in sorted({label for split in splits for label in split.labels}):
         rows.append([label, *(f"{split.labels.get(label, 0):,}" for split in splits)])
-    return columns(rows, "<>>>")
+    return tabulate(rows, "<>>>")
 
 
 def _listed(lines: list[str], most: int) -> Iterator[str]:

@@ -3,13 +3,12 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 
+from nertool.progress import Watcher
 from nertool.text.printable import printable
-from nertool.training.progress import Watcher
 
 
 class _Shown(Watcher):
@@ -24,13 +23,6 @@ class _Shown(Watcher):
         if task not in self._tasks:
             self._tasks[task] = self._progress.add_task(printable(task), total=1, detail=detail)
         self._progress.update(self._tasks[task], completed=share, detail=detail, visible=share < 1)
-
-    def epoch(self, record: dict[str, Any]) -> None:
-        speed = record["sentences"] / record["seconds"]
-        self.note(
-            f"epoch {record['epoch']:>3}   loss {record['loss']:.4f}   "
-            f"validation F1 {record['valid_f1']:.2f}   {speed:,.0f} sentences/s"
-        )
 
 
 @contextmanager

@@ -19,8 +19,8 @@ def command(
 ) -> None:
     """Run a pipeline end to end. A stage whose inputs have not changed is not redone."""
     from nertool.cli.progress import watching
-    from nertool.training.pipeline import read_pipeline
-    from nertool.training.stages import run
+    from nertool.pipeline.pipeline_files import read_pipeline
+    from nertool.pipeline.stages import run
 
     with watching() as watcher:
         for stage, made, summary, redone in run(

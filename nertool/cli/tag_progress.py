@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from nertool.cli.common import say
-from nertool.tagging.streaming.run import Tally
+from nertool.errors import RecordError
+from nertool.streaming.run import Tally
 
 _LONG_FILE_BYTES = 1 << 20
 _LONG_PIPE_RECORDS = 10_000
@@ -25,15 +26,15 @@ def _start_bar(stack: ExitStack, total: int | None) -> Callable[[Tally], None]:
 
 
 @contextmanager
-def reporter(*, bar: bool) -> Iterator[Callable[[Tally, list[str]], None]]:
+def reporter(*, bar: bool) -> Iterator[Callable[[Tally, list[RecordError]], None]]:
     """Name the lines that were skipped and, with `bar`, show how far a long input has got."""
     with ExitStack() as stack:
         draw = None
 
-        def report(tally: Tally, errors: list[str]) -> None:
+        def report(tally: Tally, errors: list[RecordError]) -> None:
             nonlocal draw
             for error in errors:
-                say(error)
+                say(str(error))
             if bar and ((tally.total_bytes or 0) > _LONG_FILE_BYTES or tally.records > _LONG_PIPE_RECORDS):
                 draw = draw or _start_bar(stack, tally.total_bytes)
                 draw(tally)

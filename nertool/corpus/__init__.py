@@ -1,1 +1,1 @@
-"""Annotated documents, and the formats they are read from and written to."""
+"""Annotated corpora: their sources, splits, report and stored form."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from nertool.corpus.document import Document
+from nertool.document import Document
 from nertool.text.language import detect_languages
 
 _THREE_WORDS = re.compile(r"(?:[A-Za-z]{2}\S*+\s[^A-Za-z]*+){2}[A-Za-z]{2}")

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from nertool.corpus.collector import Collector, Reading
-from nertool.corpus.formats.parquet import named_records
-from nertool.corpus.options import ReadOptions
-from nertool.corpus.reading import read_records
 from nertool.errors import NertoolError, require
+from nertool.formats.common.collector import Collector, Reading
+from nertool.formats.common.records import read_records
+from nertool.formats.options import ReadOptions
+from nertool.formats.parquet import named_records
 
 # Repository, configuration and revision. CoNLL03's main branch has only a script, which `datasets` won't run.
 _KNOWN = {
@@ -26,7 +26,7 @@ def is_dataset(source: str) -> bool:
     return source in _KNOWN or source.startswith("hf:")
 
 
-def read_dataset(source: str, options: ReadOptions = ReadOptions()) -> dict[str, Reading]:  # noqa: B008
+def read_dataset(source: str, options: ReadOptions) -> dict[str, Reading]:
     """Each split by its name; a lone saved split is `train`. Lines count its rows from 1."""
     require("train", "datasets")
     loaded = _load_folder(source) if Path(source).is_dir() else _download(source)

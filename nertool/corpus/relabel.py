@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from nertool.corpus.document import Document
+from nertool.document import Document, labels_in
 from nertool.errors import NertoolError
 
 # ETRI's and NIKL's fine types start with their coarse one: PS_NAME, LCP_COUNTRY, OGG_SPORTS, TMIG_GENRE.
@@ -23,7 +23,7 @@ def relabel(
     rules = [_parse_rule(rule) for rule in rename]
     changes: dict[str, str | None] = {}
     known: set[str] = set()
-    for label in sorted({entity.label for document in documents for entity in document.entities}):
+    for label in sorted(labels_in(documents)):
         fine = _FINE_TYPE.fullmatch(label) if coarse else None
         names = [label, fine[1] if fine else unicodedata.normalize("NFC", label)]
         names += [new for old, new in rules if _matches(old, names)][:1]
@@ -37,8 +37,7 @@ def relabel(
             raise NertoolError(f"No label matches {pattern!r}. The labels are: {', '.join(sorted(known))}.")
     if changes:
         for document in documents:
-            relabelled = ((entity, changes.get(entity.label, entity.label)) for entity in document.entities)
-            document.entities = [entity._replace(label=label) for entity, label in relabelled if label]
+            document.entities = document.relabelled(lambda label: changes.get(label, label)).entities
     return changes
 
 

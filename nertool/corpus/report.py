@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from typing import Any
 
-from nertool.corpus.collector import Problem
-from nertool.corpus.document import Document
-from nertool.corpus.labels import canonical
 from nertool.corpus.splits import Splits, sentence_key
 from nertool.corpus.stored import SPLITS
+from nertool.document import Document
+from nertool.formats.common.collector import Problem
+from nertool.labels import canonical
 
 RARE = 10
 """A label with fewer training examples than this is hardly learned."""

@@ -6,19 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from nertool.corpus.document import Document
 from nertool.corpus.folders import data_files, entries, family, names_only_a_split, plain_name, split_named
 from nertool.corpus.hub import is_dataset, read_dataset
-from nertool.corpus.reading import Reading, ReadOptions, read_file
 from nertool.corpus.stored import SPLITS, Split
-from nertool.errors import NertoolError
+from nertool.document import Document
+from nertool.errors import NertoolError, NoAnnotationsError
+from nertool.formats.common.collector import Reading
+from nertool.formats.options import ReadOptions
+from nertool.formats.reading import read_file
 
 _MANY_FILES = 20
 _NAME_THE_FORMAT = "If there are some, name the format with --input."
-
-
-class NoAnnotations(NertoolError):
-    """The sources are not a corpus at all, as opposed to a broken one."""
 
 
 class Part(NamedTuple):
@@ -75,14 +73,16 @@ def gather(
         for item in chosen[split]:
             try:
                 parts.append(Part(item.name, split, item.read(options)))
-            except NertoolError as error:
-                if "found no annotations" not in str(error) or item.split or not item.found:
+            except NoAnnotationsError:
+                if item.split or not item.found:
                     raise
                 gathered.notes.append(f"Left out {item.name}: it has no annotations in a known format.")
         if any(document.entities for part in parts for document in part.reading.documents):
             gathered.parts += parts
         elif split == "train":
-            raise NoAnnotations(f"{', '.join(sources)}: found no entities to train on. {_NAME_THE_FORMAT}")
+            raise NoAnnotationsError(
+                f"{', '.join(sources)}: found no entities to train on. {_NAME_THE_FORMAT}"
+            )
         elif held_out.get(split):
             raise NertoolError(f"--{split} {held_out[split]}: found no entities to score. {_NAME_THE_FORMAT}")
         else:

@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from nertool.corpus.document import Document
 from nertool.corpus.stored import Split
+from nertool.document import Document
 from nertool.errors import NertoolError
 
 Splits = dict[Split, list[Document]]

@@ -1,68 +1,73 @@
 """A prepared corpus on disk: a JSON Lines file for each split, its own tables if any, and `corpus.json`."""
 
 import hashlib
-import json
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from sys import intern
+from typing import Any, ClassVar, Literal
 
-import orjson
+import msgspec
 
-from nertool.corpus.document import Document, Entity
+from nertool.digests import file_digest
+from nertool.document import Document, Entity, labels_in
 from nertool.errors import NertoolError
 from nertool.text.printable import printable
 from nertool.text.tokens import Token
-from nertool.workspace import Workspace, read_description
+from nertool.workspace import Config, Workspace
 
-FORMAT = 1
 Split = Literal["train", "valid", "test"]
 SPLITS: tuple[Split, ...] = ("train", "valid", "test")
 VECTORS = "vectors.safetensors"
 GAZETTEER = "gazetteer.safetensors"
 
 
-@dataclass(frozen=True)
-class PreparedCorpus:
-    """What `prepare` wrote. `vectors` and `gazetteer` are None where the default tables are to be used."""
+class SplitSize(msgspec.Struct, frozen=True):
+    sentences: int
+    entities: int
 
-    folder: Path
-    lang: str
-    unit: str
-    labels: list[str]
+
+class CorpusConfig(Config, frozen=True, kw_only=True):
+    KIND: ClassVar[str] = "corpus"
+    PLURAL: ClassVar[str] = "corpora"
+    FORMAT: ClassVar[int] = 1
+
     starter: bool
-    vectors: Path | None
-    gazetteer: Path | None
+    """Whether it is one of the small corpora that are only for trying the commands."""
+    sources: list[dict[str, Any]] = []
+    """The files that it was read from, as in its report."""
+    counts: dict[str, SplitSize]
     digest: str
     """A hash of the content, whatever the corpus is called and wherever it was read from."""
+    files: dict[str, str]
+    """Each one's SHA-256."""
+
+
+@dataclass(frozen=True)
+class PreparedCorpus:
+    """What `prepare` wrote."""
+
+    folder: Path
+    config: CorpusConfig
 
     @classmethod
     def open(cls, folder: str | Path) -> "PreparedCorpus":
-        """Check that the folder is whole, and describe it."""
+        """Check that the folder is whole."""
         folder = Path(folder)
-        about = read_description(folder, "corpus", FORMAT)
-        try:
-            for name, checksum in about["files"].items():
-                if not (folder / name).is_file() or _checksum(folder / name) != checksum:
-                    raise _damaged(folder, f"{name} is missing, cut short or changed")
-            return cls(
-                folder=folder,
-                lang=about["lang"],
-                unit=about["unit"],
-                labels=about["labels"],
-                starter=about["starter"],
-                vectors=folder / VECTORS if VECTORS in about["files"] else None,
-                gazetteer=folder / GAZETTEER if GAZETTEER in about["files"] else None,
-                digest=about["digest"],
-            )
-        except KeyError as error:
-            raise _damaged(folder, f"corpus.json lacks {error}") from error
+        config = CorpusConfig.read(folder)
+        for name, checksum in config.files.items():
+            if not (folder / name).is_file() or file_digest(folder / name) != checksum:
+                raise config.damaged(folder, name)
+        return cls(folder, config)
 
     @classmethod
     def choose(cls, workspace: Workspace, name: str | Path | None, lang: str | None) -> "PreparedCorpus":
         """The named corpus, else the one last prepared for the language."""
-        corpus = cls.open(workspace.find("corpus", name) if name else workspace.last_corpus(lang))
+        if not name and not (prepared := workspace.contents(CorpusConfig, lang)):
+            wanted = f"{lang} corpus" if lang else "corpus"
+            raise NertoolError(f"No {wanted} is prepared in {workspace.root}. Run `nertool prepare` first.")
+        corpus = cls.open(workspace.find(CorpusConfig, name) if name else prepared[0][0])
         if lang not in (None, corpus.lang):
             raise NertoolError(f"The corpus {corpus.name} is in {corpus.lang}, but --lang is {lang}.")
         return corpus
@@ -71,69 +76,85 @@ class PreparedCorpus:
     def name(self) -> str:
         return self.folder.resolve().name
 
+    @property
+    def lang(self) -> str:
+        return self.config.lang
+
+    @property
+    def unit(self) -> str:
+        return self.config.unit
+
+    @property
+    def labels(self) -> list[str]:
+        return self.config.labels
+
+    @property
+    def vectors(self) -> Path | None:
+        """None where the default tables are to be used."""
+        return self.folder / VECTORS if VECTORS in self.config.files else None
+
+    @property
+    def gazetteer(self) -> Path | None:
+        return self.folder / GAZETTEER if GAZETTEER in self.config.files else None
+
     def split(self, name: Split) -> list[Document]:
         """The documents of one split, each with the file and line that it was first read from."""
         with (self.folder / f"{name}.jsonl").open("rb") as stream:
-            return [_document(orjson.loads(line)) for line in stream]
+            return [_document(msgspec.json.decode(line)) for line in stream]
 
 
-def write_corpus(folder: Path, splits: Mapping[Split, Sequence[Document]], about: Mapping[str, Any]) -> None:
-    """Fill `folder`, which may hold tables already. `about` has `lang`, `unit`, `starter` and any notes."""
-    digest = hashlib.sha256(f"{about['lang']} {about['unit']}".encode())
+def write_corpus(
+    folder: Path, splits: Mapping[Split, Sequence[Document]], lang: Any, unit: str, **notes: Any
+) -> None:
+    """Fill `folder`, which may hold tables already. `notes` are further fields of its config."""
+    content = hashlib.sha256(f"{lang} {unit}".encode())
     for table in (VECTORS, GAZETTEER):
         if (folder / table).exists():
-            digest.update(f"{table} {_checksum(folder / table)}".encode())
+            content.update(f"{table} {file_digest(folder / table)}".encode())
     groups: dict[str, int] = {}  # numbered, since a reader names them after its file
     for name in SPLITS:
-        digest.update(name.encode())
+        content.update(name.encode())
         with (folder / f"{name}.jsonl").open("wb") as stream:
             for document in splits[name]:
-                record = _record(document, about["lang"])
+                record = _record(document, lang)
                 if document.group is not None:
                     record["group"] = str(groups.setdefault(document.group, len(groups)))
-                digest.update(orjson.dumps(record))
+                content.update(msgspec.json.encode(record))
                 if document.file:
                     record |= {"file": printable(document.file), "line": document.line}
-                stream.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
-    description = {
-        "format": FORMAT,
-        "created": time.time(),
-        **about,
-        "labels": sorted({e.label for split in splits.values() for d in split for e in d.entities}),
-        "counts": {
-            name: {"sentences": len(splits[name]), "entities": sum(len(d.entities) for d in splits[name])}
-            for name in SPLITS
+                stream.write(msgspec.json.encode(record) + b"\n")
+    CorpusConfig(
+        format=CorpusConfig.FORMAT,
+        created=time.time(),
+        lang=lang,
+        unit=unit,
+        labels=sorted(labels_in(document for split in splits.values() for document in split)),
+        counts={
+            name: SplitSize(len(splits[name]), sum(len(d.entities) for d in splits[name])) for name in SPLITS
         },
-        "digest": digest.hexdigest(),
-        "files": {path.name: _checksum(path) for path in sorted(folder.iterdir())},
-    }
-    (folder / "corpus.json").write_text(json.dumps(description, indent=2) + "\n", encoding="utf-8")
+        digest=content.hexdigest(),
+        files={path.name: file_digest(path) for path in sorted(folder.iterdir())},
+        **notes,
+    ).write(folder)
 
 
 def _record(document: Document, lang: str) -> dict[str, Any]:
     entities = [{"text": e.text, "label": e.label, "start": e.start, "end": e.end} for e in document.entities]
     record: dict[str, Any] = {"text": document.text, "lang": lang, "entities": entities}
     if document.tokens is not None:
-        record["units"] = list(map(tuple, document.tokens))
+        record["units"] = document.tokens
     return record
 
 
 def _document(record: dict[str, Any]) -> Document:
+    tokens = record.get("units")
     return Document(
         record["text"],
         [Entity(**entity) for entity in record["entities"]],
         lang=record["lang"],
-        tokens=list(map(Token._make, record["units"])) if "units" in record else None,
+        tokens=tokens
+        and [Token(intern(form), start, end, pos and intern(pos)) for form, start, end, pos in tokens],
         group=record.get("group"),
         file=record.get("file"),
         line=record.get("line"),
     )
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _damaged(folder: Path, cause: str) -> NertoolError:
-    return NertoolError(f"{folder} is not a whole corpus: {cause}. Copy or prepare it again.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from nertool.corpus.document import Document, Entity
+from nertool.document import Document, Entity
 from nertool.errors import NertoolError
 from nertool.text.normalise import normalise
 

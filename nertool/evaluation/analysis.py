@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from nertool.corpus.document import Document, Entity
-from nertool.evaluation.scores import Score, score
+from nertool.document import Document, Entity
+from nertool.scores import Score, score
 
 KINDS = {
     "boundary": "overlaps a gold entity, but starts or ends elsewhere",

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nertool.corpus.document import Document
-from nertool.evaluation.scores import spans
+from nertool.document import Document
+from nertool.scores import spans
 
 RESAMPLES = 1000
+_LEAST_DOCUMENTS, _LEAST_ENTITIES = 10, 20
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,11 @@ def _bounds(f1: np.ndarray) -> tuple[float, float]:
     return low, high
 
 
-def bootstrap(gold: Sequence[Document], predicted: Sequence[Document], seed: int = 0) -> Interval:
-    """Draw the documents again with replacement, and score each draw."""
+def bootstrap(gold: Sequence[Document], predicted: Sequence[Document], seed: int = 0) -> Interval | None:
+    """Draw the documents again with replacement, and score each draw. Too few give no interval."""
     wanted, found = spans(gold), spans(predicted)
+    if len(wanted) < _LEAST_ENTITIES or len({span[0] for span in wanted}) < _LEAST_DOCUMENTS:
+        return None
     numbers = {label: number for number, label in enumerate(sorted({span[3] for span in wanted | found}))}
     # An entity of either side is a row. F1 is the share of the rows that both sides have.
     rows = [(span[0], numbers[span[3]], span in wanted and span in found) for span in (*wanted, *found)]
@@ -39,4 +42,4 @@ def bootstrap(gold: Sequence[Document], predicted: Sequence[Document], seed: int
         total[draw] = np.bincount(labels, copies, len(numbers))
     micro = right.sum(1) / total.sum(1).clip(1)
     macro = (right / total.clip(1)).sum(1) / (total > 0).sum(1).clip(1)
-    return Interval(_bounds(micro), _bounds(macro))
+    return Interval(_bounds(micro), _bounds(macro)) if np.ptp(micro) else None

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from nertool.corpus.document import Document
-from nertool.evaluation.scores import spans
+from nertool.document import Document
+from nertool.scores import spans
 
 BINS = 10
 

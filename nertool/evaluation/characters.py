@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from nertool.corpus.document import Document
-from nertool.evaluation.scores import Scores
+from nertool.document import Document
+from nertool.scores import Scores
 
 
 def _tags(document: Document) -> list[str]:

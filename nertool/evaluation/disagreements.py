@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from nertool.corpus.document import Document
+from nertool.document import Document, rewrite
 from nertool.evaluation.analysis import unscored
+from nertool.formats.terminal import bracketed
 from nertool.text.printable import printable
 
 SHOWN = 10
@@ -11,11 +12,7 @@ SHOWN = 10
 
 def _marked(document: Document) -> str:
     """The text on one line, with entities as `[Lima LOC]`."""
-    pieces, done = [], 0
-    for entity in document.entities:
-        pieces += [document.text[done : entity.start], f"[{entity.text} {entity.label}]"]
-        done = entity.end
-    return printable(" ".join("".join([*pieces, document.text[done:]]).split()))
+    return " ".join("".join(rewrite(document.text, document.entities, bracketed, printable)).split())
 
 
 def disagreements(gold: Sequence[Document], predictions: Mapping[str, Sequence[Document]]) -> str:
@@ -25,8 +22,12 @@ def disagreements(gold: Sequence[Document], predictions: Mapping[str, Sequence[D
     groups["Neither is right"] = []
     for versions in zip(gold, *predictions.values(), strict=True):
         answer, one, other = (unscored(version.entities) for version in versions)
-        if one != other:
-            list(groups.values())[[one, other, answer].index(answer)].append(versions)
+        if one == other:
+            continue
+        if answer in (one, other):
+            groups[f"Only {names[0] if answer == one else names[1]} is right"].append(versions)
+        else:
+            groups["Neither is right"].append(versions)
     width = max(map(len, ["answer", *names]))
     lines = [f"# Where {' and '.join(names)} disagree"]
     for heading, group in groups.items():

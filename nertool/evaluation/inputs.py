@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nertool.corpus.document import Document
 from nertool.corpus.folders import split_named
-from nertool.corpus.reading import Reading, ReadOptions, read_file
 from nertool.corpus.sources import gather
 from nertool.corpus.stored import PreparedCorpus, Split
+from nertool.document import Document
 from nertool.errors import NertoolError
+from nertool.formats.common.collector import Reading
+from nertool.formats.options import ReadOptions
+from nertool.formats.reading import read_file
 from nertool.workspace import Workspace
 
 _PROBLEMS_SHOWN = 5
@@ -27,9 +29,8 @@ class Annotated:
 
 
 def from_corpus(corpus: PreparedCorpus, split: Split) -> Annotated:
-    notes = [
-        f"{corpus.name} is a small, model-labelled starter corpus: its scores say little."
-    ] * corpus.starter
+    note = f"{corpus.name} is a small, model-labelled starter corpus: its scores say little."
+    notes = [note] if corpus.config.starter else []
     return Annotated(corpus.name, _filled(corpus.split(split)), split, notes)
 
 
@@ -56,7 +57,7 @@ def read_predictions(path: Path, span_field: str | None, options: ReadOptions) -
     """From the field or column number `span_field`; else from the usual field, or the last column."""
     column = int(span_field) if span_field and re.fullmatch(r"-?\d+", span_field) else None
     field_name = None if column else span_field
-    reading = read_file(path, replace(options, tag_column=column or -1, label_field=field_name))
+    reading = read_file(path, options.replace(tag_column=column or -1, label_field=field_name))
     _refuse_second_field(reading.documents, span_field)
     return _from_readings(str(path), [reading])
 
@@ -66,7 +67,7 @@ def read_both(path: Path, span_field: str | None, options: ReadOptions) -> tuple
     remedy = "Without GOLD, --pred needs a file whose last two columns are gold and predicted tags."
     predicted = read_predictions(path, span_field, options)
     try:
-        reading = read_file(path, replace(options, tag_column=options.tag_column or -2))
+        reading = read_file(path, options.replace(tag_column=options.tag_column or -2))
     except NertoolError as error:
         raise NertoolError(f"{remedy} Read that way, {error}") from error
     gold = _from_readings(str(path), [reading])

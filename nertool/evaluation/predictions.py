@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from nertool.corpus.by_language import assign_languages
-from nertool.corpus.document import Document
-from nertool.corpus.options import ReadOptions
-from nertool.corpus.stored import PreparedCorpus
+from nertool.corpus.stored import CorpusConfig, PreparedCorpus
+from nertool.document import Document
 from nertool.errors import NertoolError
 from nertool.evaluation.alignment import align
 from nertool.evaluation.inputs import Annotated, from_corpus, read_both, read_predictions, read_source
-from nertool.evaluation.settings import EvaluateSettings
-from nertool.tagging.choosing import BUILTIN
+from nertool.evaluation.request import EvaluateSettings
+from nertool.formats.options import ReadOptions
+from nertool.tagging.choosing import BUILTIN, choose_models
+from nertool.tagging.config import Epoch, ModelConfig, Reference
 from nertool.tagging.model import Model
-from nertool.tagging.tagger import Tagger, load
+from nertool.tagging.tagger import Tagger
 from nertool.workspace import Workspace
 
 
@@ -27,18 +27,20 @@ class Predictions:
     """All that a model can say, whether or not it did."""
     raw: list[Document] | None = None
     training: list[Document] | None = None
-    history: list[dict[str, Any]] = field(default_factory=list)
+    history: list[Epoch] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
 def predict(tagger: Tagger, gold: Sequence[Document], *, raw: bool = False) -> list[Document]:
     """Tag the texts, by the corpus's own tokens where it has them, unless `raw`."""
-    return tagger.tag([document.text for document in gold], None if raw else [d.tokens for d in gold])
+    documents = [Document(each.text, tokens=None if raw else each.tokens, group=each.group) for each in gold]
+    tagger.annotate(documents)
+    return documents
 
 
 def from_file(path: Path, settings: EvaluateSettings, workspace: Workspace) -> tuple[Annotated, Predictions]:
     if settings.gold:
-        gold = read_source(str(settings.gold), settings.split, settings, workspace)
+        gold = read_source(settings.gold, settings.split, settings, workspace)
         options = ReadOptions(
             encoding=settings.encoding, overlaps=settings.overlaps, tag_names=settings.tag_names
         )
@@ -50,19 +52,26 @@ def from_file(path: Path, settings: EvaluateSettings, workspace: Workspace) -> t
 
 def from_model(settings: EvaluateSettings, workspace: Workspace) -> tuple[Annotated, Predictions]:
     name = settings.model if settings.model or settings.gold else _last_model(settings.lang, workspace)
-    model = Model(workspace.find("model", name)) if name and name != BUILTIN else None
+    model = Model(workspace.find(ModelConfig, name)) if name and name != BUILTIN else None
     if settings.gold:
-        gold = read_source(str(settings.gold), settings.split, settings, workspace)
-    elif corpus := model and _own_corpus(model.about, workspace):
+        gold = read_source(settings.gold, settings.split, settings, workspace)
+    elif corpus := model and _find_corpus(model.config.corpus, workspace):
         gold = from_corpus(corpus, settings.split)
     else:
         raise NertoolError(
             f"The corpus that {name} was trained on is not in {workspace.root}. "
             f"Name an annotated file or a prepared corpus: `nertool evaluate GOLD --model {name}`."
         )
+    if model and settings.lang not in (None, model.lang):
+        raise NertoolError(f"{model.name} is for {model.lang}, but --lang is {settings.lang}.")
     by_language = _by_language(gold.documents, settings.lang or (model.lang if model else None))
     parts = [
-        _tag(load(name, lang=lang, workdir=workspace.root), lang, documents, settings.raw, workspace)
+        _tag(
+            model or choose_models([name] if name else [], lang, workspace)[lang],
+            documents,
+            settings.raw,
+            workspace,
+        )
         for lang, documents in by_language.items()
     ]
     gold = replace(gold, documents=[document for group in by_language.values() for document in group])
@@ -70,7 +79,7 @@ def from_model(settings: EvaluateSettings, workspace: Workspace) -> tuple[Annota
 
 
 def _last_model(lang: str | None, workspace: Workspace) -> Path:
-    if folder := workspace.last_model(lang):
+    for folder, _ in workspace.contents(ModelConfig, lang):
         return folder
     raise NertoolError(
         f"No {f'{lang} ' if lang else ''}model has been trained in {workspace.root}. Run `nertool prepare` "
@@ -78,11 +87,19 @@ def _last_model(lang: str | None, workspace: Workspace) -> Path:
     )
 
 
-def _own_corpus(about: dict[str, Any], workspace: Workspace) -> PreparedCorpus | None:
-    """The corpus that a model was trained on, under whatever name the workspace has it."""
-    wanted = about.get("corpus") or {}
-    same = [folder for folder, each in workspace.contents("corpus") if each["digest"] == wanted.get("digest")]
-    return PreparedCorpus.open(min(same, key=lambda folder: folder.name != wanted["name"])) if same else None
+def _find_corpus(wanted: Reference, workspace: Workspace) -> PreparedCorpus | None:
+    """Under whatever name the workspace has it."""
+    same = [folder for folder, config in workspace.contents(CorpusConfig) if config.digest == wanted.digest]
+    return PreparedCorpus.open(min(same, key=lambda folder: folder.name != wanted.name)) if same else None
+
+
+def _corpora_learnt(config: ModelConfig, workspace: Workspace) -> list[Reference]:
+    """A model of format 1 only names its base, which the workspace may still have."""
+    if config.base and not config.base.corpora:
+        for folder, base in workspace.contents(ModelConfig):
+            if folder.name == config.base.name and base.checksum != config.checksum:
+                return [config.corpus, *base.corpora]
+    return config.corpora
 
 
 def _by_language(documents: Sequence[Document], lang: str | None) -> dict[str, list[Document]]:
@@ -96,15 +113,17 @@ def _by_language(documents: Sequence[Document], lang: str | None) -> dict[str, l
     return {each: group for each, group in groups.items() if group}
 
 
-def _tag(tagger: Tagger, lang: str, gold: list[Document], raw: bool, workspace: Workspace) -> Predictions:
-    model = tagger.models[lang]
-    corpus = _own_corpus(model.about, workspace)
+def _tag(model: Model, gold: list[Document], raw: bool, workspace: Workspace) -> Predictions:
+    tagger = Tagger({model.lang: model}, model.lang)
+    corpora = [
+        _find_corpus(each, workspace) for each in dict.fromkeys(_corpora_learnt(model.config, workspace))
+    ]
     found = Predictions(
         model.name,
         predict(tagger, gold, raw=raw),
         set(model.labels),
-        training=corpus.split("train") if corpus else None,
-        history=model.about.get("history", []),
+        training=[each for corpus in corpora if corpus for each in corpus.split("train")] or None,
+        history=model.config.history,
     )
     if model.unit == "morpheme" and not raw and any(document.tokens for document in gold):
         try:

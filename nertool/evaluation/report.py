@@ -1,17 +1,19 @@
 """An evaluation as one HTML page that loads nothing and runs no script."""
 
 import html
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from importlib.resources import files
 from math import ceil, floor, log10
-from typing import Any
+from pathlib import Path
 
-from nertool.corpus.document import Entity
+from nertool.document import Entity, rewrite
 from nertool.evaluation.analysis import KINDS, Mistake
 from nertool.evaluation.calibration import Calibration
 from nertool.evaluation.result import Evaluation
-from nertool.evaluation.table import Table
+from nertool.evaluation.results_table import ResultsTable
+from nertool.tagging.config import Epoch
 from nertool.text.printable import printable
 
 EXAMPLES = 25
@@ -19,7 +21,7 @@ CONTEXT = 50  # characters on each side of an example
 
 
 def report(evaluation: Evaluation) -> str:
-    title = _text(evaluation.title)
+    title = _text(_without_folders(evaluation.title, evaluation))
     facts = "".join(f"<dt>{name}<dd>{value}" for name, value in evaluation.facts().items())
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
@@ -27,7 +29,7 @@ def report(evaluation: Evaluation) -> str:
         f"<title>{title}</title>",
         f"<style>{files(__package__).joinpath('report.css').read_text(encoding='utf-8')}</style>",
         f"<h1>{title}</h1>",
-        *(f'<p class="note">{_text(note)}</p>' for note in evaluation.notes),
+        *(f'<p class="note">{_text(_without_folders(note, evaluation))}</p>' for note in evaluation.notes),
         _table(evaluation.score_table()),
         "<p>A seen name is an entity somewhere in the training data.</p>" if evaluation.names else "",
         f"<dl>{facts}</dl>",
@@ -38,6 +40,14 @@ def report(evaluation: Evaluation) -> str:
         *(_examples(kind, found) for kind, found in evaluation.mistakes.items() if found),
     ]
     return "\n".join(parts) + "\n</html>\n"
+
+
+def _without_folders(text: str, evaluation: Evaluation) -> str:
+    """The page may be passed on, so it names files but does not say where they lie."""
+    files = {evaluation.data, evaluation.scored, *(each.file or "" for each in evaluation.gold)}
+    for folder in sorted({str(Path(file).parent) for file in files} - {"."}, key=len, reverse=True):
+        text = text.replace(folder + os.sep, "")
+    return text
 
 
 def _text(text: str) -> str:
@@ -51,7 +61,7 @@ def _grid(header: Sequence[str], rows: Sequence[tuple[str, str]]) -> str:
     return f'<div class="wide"><table><thead><tr>{head}<tbody>{body}</table></div>'
 
 
-def _table(table: Table) -> str:
+def _table(table: ResultsTable) -> str:
     rows = [(name, "".join(f"<td>{_text(cell)}" for cell in cells)) for name, *cells in table.rows]
     return _grid(table.header, rows)
 
@@ -78,22 +88,20 @@ def _calibration(calibration: Calibration) -> str:
         [f"{b.low:.1f} to {b.high:.1f}", f"{b.entities:,}", f"{b.mean_score:.3f}", f"{b.share_correct:.3f}"]
         for b in calibration.bins
     ]
-    table = Table("Calibration", ["score", "entities", "mean score", "share correct"], rows)
+    table = ResultsTable("Calibration", ["score", "entities", "mean score", "share correct"], rows)
     return (
         f"<h2>{table.title}</h2><p>Scores can be trusted where the last two columns agree.</p>{_table(table)}"
     )
 
 
-def _learning_curve(history: Sequence[dict[str, Any]]) -> str:
+def _learning_curve(history: Sequence[Epoch]) -> str:
     charts = [_chart("Validation F1", history, "valid_f1"), _chart("Training loss", history, "loss")]
     return f'<h2>Learning curve</h2><div class="charts">{"".join(charts)}</div>'
 
 
-def _chart(title: str, history: Sequence[dict[str, Any]], measure: str) -> str:
+def _chart(title: str, history: Sequence[Epoch], measure: str) -> str:
     """An SVG line of one measure by epoch."""
-    points = [(epoch["epoch"], epoch[measure]) for epoch in history if epoch.get(measure) is not None]
-    if len(points) < 2:
-        return ""
+    points = [(epoch.epoch, getattr(epoch, measure)) for epoch in history]
     epochs, values = zip(*points, strict=True)
     step = _round_step(max(values) - min(values) or 1)
     low = floor(min(values) / step)
@@ -132,7 +140,7 @@ def _examples(kind: str, found: Sequence[Mistake]) -> str:
         alike[tuple(tuple(e[:2] for e in side) for side in (mistake.gold, mistake.predicted))].append(mistake)
     items = []
     for first, *others in sorted(alike.values(), key=len, reverse=True)[:EXAMPLES]:
-        place = first.document.place if first.document.file else ""
+        place = f"{Path(first.document.file).name}:{first.document.line}" if first.document.file else ""
         repeats = f" and {len(others):,} more like it" if others else ""
         items.append(
             f"<li><small>{_text(place)}{repeats}</small><dl><dt>gold<dd>{_excerpt(first, first.gold)}"
@@ -145,10 +153,13 @@ def _examples(kind: str, found: Sequence[Mistake]) -> str:
 def _excerpt(mistake: Mistake, entities: Sequence[Entity]) -> str:
     """The text around a mistake, with one side's entities marked."""
     text, both = mistake.document.text, mistake.gold + mistake.predicted
-    done, end = max(min(e.start for e in both) - CONTEXT, 0), max(e.end for e in both) + CONTEXT
-    pieces = ["…" * (done > 0)]
-    for entity in entities:
-        tag = entity.label if entity.score is None else f"{entity.label} {entity.score:.2f}"
-        pieces += [_text(text[done : entity.start]), f"<mark>{_text(entity.text)}<b>{_text(tag)}</b></mark>"]
-        done = entity.end
-    return "".join([*pieces, _text(text[done:end]), "…" * (end < len(text))])
+    start, end = max(min(e.start for e in both) - CONTEXT, 0), max(e.end for e in both) + CONTEXT
+    moved = [entity._replace(start=entity.start - start, end=entity.end - start) for entity in entities]
+    return "".join(
+        ["…" * (start > 0), *rewrite(text[start:end], moved, _marked, _text), "…" * (end < len(text))]
+    )
+
+
+def _marked(entity: Entity) -> str:
+    tag = entity.label if entity.score is None else f"{entity.label} {entity.score:.2f}"
+    return f"<mark>{_text(entity.text)}<b>{_text(tag)}</b></mark>"

@@ -1,16 +1,19 @@
 """Everything that one evaluation found."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from nertool.corpus.document import Document
+import msgspec
+
+from nertool.document import Document
 from nertool.evaluation.analysis import KINDS, Mistake, confusion, mistakes, seen_and_unseen
 from nertool.evaluation.bootstrap import Interval, bootstrap
 from nertool.evaluation.calibration import Calibration, calibration
 from nertool.evaluation.characters import character_f1
-from nertool.evaluation.scores import Score, Scores, score
-from nertool.evaluation.table import Table
+from nertool.evaluation.results_table import ResultsTable
+from nertool.scores import Score, Scores, score
+from nertool.tagging.config import Epoch
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Evaluation:
     training: list[Document] | None = field(default=None, repr=False)
     raw: Scores | None = None
     """A morpheme model's scores on raw text, where `predicted` came from the corpus's own morphemes."""
-    history: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    history: list[Epoch] = field(default_factory=list, repr=False)
     aliases: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     seed: int = 0
@@ -40,7 +43,7 @@ class Evaluation:
         return character_f1(self.gold, self.predicted)
 
     @cached_property
-    def interval(self) -> Interval:
+    def interval(self) -> Interval | None:
         return bootstrap(self.gold, self.predicted, self.seed)
 
     @cached_property
@@ -67,12 +70,12 @@ class Evaluation:
         data = f"the {split} split of {self.data}" if split else self.data
         return f"The predictions in {data}" if self.scored == data else f"{self.scored} on {data}"
 
-    def score_table(self) -> Table:
+    def score_table(self) -> ResultsTable:
         rows = [*self.scores.labels.items(), ("micro", self.scores.micro), ("macro", self.scores.macro)]
         rows += [(f"{name} names", each) for name, each in self.names.items()]
         if self.raw:
             rows += [("micro, raw text", self.raw.micro), ("macro, raw text", self.raw.macro)]
-        return Table(
+        return ResultsTable(
             self.title,
             ["label", "precision", "recall", "F1", "gold", "predicted"],
             [
@@ -88,28 +91,26 @@ class Evaluation:
 
     def facts(self) -> dict[str, str]:
         """The figures that are not in the table, in words."""
-        facts = {
-            "Sentences": f"{len(self.gold):,}",
-            "95% interval of F1": "micro {:.2f} to {:.2f}, macro {:.2f} to {:.2f}".format(
-                *self.interval.micro, *self.interval.macro
-            ),
-            "Character F1": f"{self.character_f1:.2f}",
-            "Errors": ", ".join(f"{len(found):,} {kind}" for kind, found in self.mistakes.items()),
-        }
+        facts = {"Sentences": f"{len(self.gold):,}"}
+        if interval := self.interval:
+            bounds = (*interval.micro, *interval.macro)
+            facts["95% interval of F1"] = "micro {:.2f} to {:.2f}, macro {:.2f} to {:.2f}".format(*bounds)
+        facts["Character F1"] = f"{self.character_f1:.2f}"
+        facts["Errors"] = ", ".join(f"{len(found):,} {kind}" for kind, found in self.mistakes.items())
         if self.calibration:
             facts["Calibration error"] = f"{self.calibration.error:.3f}"
         return facts
 
     def as_dict(self) -> dict[str, Any]:
-        return {
-            **self.scores.as_dict(),
+        """What `evaluate --json` prints."""
+        figures = {
             "character_f1": self.character_f1,
-            "interval": asdict(self.interval),
-            "calibration": asdict(self.calibration) if self.calibration else None,
+            "interval": self.interval,
+            "calibration": self.calibration,
             "errors": {kind: len(found) for kind, found in self.mistakes.items()},
             "confusion": self.confusion,
-            "names": {name: asdict(each) for name, each in self.names.items()} or None,
-            "raw": self.raw.as_dict() if self.raw else None,
+            "names": self.names or None,
+            "raw": self.raw,
             "scored": self.scored,
             "data": self.data,
             "split": self.split,
@@ -117,3 +118,4 @@ class Evaluation:
             "aliases": self.aliases,
             "notes": self.notes,
         }
+        return msgspec.to_builtins(self.scores) | msgspec.to_builtins(figures)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nertool.corpus.document import Document
+from nertool.document import Document
 from nertool.features.gazetteer import default_gazetteer
 from nertool.features.hashing import UNKNOWN
 from nertool.features.lexicon import listed
@@ -14,7 +14,7 @@ from nertool.features.spelling import Spelling
 from nertool.features.splitter import Splitter
 from nertool.features.tables import Table
 from nertool.features.vectors import DEFAULT_VECTORS, default_vectors
-from nertool.text.normalise import normalise
+from nertool.text.batch import Batch
 
 _SAMPLE = 20_000  # documents, evenly spread
 
@@ -30,8 +30,7 @@ def coverage(
     documents: Sequence[Document], lang: str, unit: str, vectors: Table | None, gazetteer: Table | None
 ) -> Coverage:
     documents = documents[:: len(documents) // _SAMPLE + 1]
-    texts, tokens = [each.text for each in documents], [each.tokens for each in documents]
-    spelling = Spelling(Splitter(lang, unit).units(texts, normalise(texts), tokens))
+    spelling = Spelling(Splitter(lang, unit).units(Batch.of(documents)))
     vectors = vectors or default_vectors(DEFAULT_VECTORS[lang])
     rows = (
         match_morphemes(vectors, spelling).covering if unit == "syllable" else spelling.vector_rows(vectors)

@@ -5,20 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from nertool.errors import NertoolError
-from nertool.text.files import content_suffix, read_lines
+from nertool.labels import canonical
+from nertool.text.source import UTF8, Encoding, content_suffix, read_lines
 
 TYPES = ("person", "location", "organisation", "miscellaneous")
-_SPELLINGS = (
-    "per pers person persons people ps",
-    "loc location locations place places lc gpe",
-    "org orgs organisation organisations organization organizations og",
-    "misc miscellaneous",
-)
-_TYPE_OF = {word: kind for kind, words in zip(TYPES, _SPELLINGS, strict=True) for word in words.split()}
+_TYPE_OF = dict(zip(("PER", "LOC", "ORG", "MISC"), TYPES, strict=True))
 _NOT_LISTS = re.compile(r"\.|readme|licen[cs]e|copying|notice|credits|sources|words\.lst|embeddings", re.I)
 
 
-def read_gazetteers(path: Path, encoding: str = "utf-8") -> dict[str, list[str]]:
+def read_gazetteers(path: Path, encoding: Encoding = UTF8) -> dict[str, list[str]]:
     """The distinct names of each of TYPES, from one list or a folder of them."""
     names: dict[str, dict[str, None]] = {kind: {} for kind in TYPES}
     for file in _lists_in(path) if path.is_dir() else [path]:
@@ -43,12 +38,18 @@ def _is_senna(file: Path) -> bool:
     return file.suffix == ".lst" and file.with_suffix(".dat").is_file()
 
 
+def _type_meant(word: str) -> str | None:
+    """By any spelling of its label, or a plural such as `people` or `places`."""
+    singular = {"people": "person", "place": "location", "places": "location"}.get(word.lower(), word)
+    return _TYPE_OF.get(canonical(singular)) or _TYPE_OF.get(canonical(singular.removesuffix("s")))
+
+
 def _named_type(file: Path) -> str | None:
-    kinds = {_TYPE_OF[word] for word in re.findall("[a-z]+", file.name.lower()) if word in _TYPE_OF}
+    kinds = set(filter(None, map(_type_meant, re.findall("[a-z]+", file.name.lower()))))
     return kinds.pop() if len(kinds) == 1 else None
 
 
-def _entries(file: Path, encoding: str) -> Iterator[tuple[str, str]]:
+def _entries(file: Path, encoding: Encoding) -> Iterator[tuple[str, str]]:
     """Each type and name. The file's name gives the type, or else each line's first word does."""
     kind = _named_type(file)
     if kind and _is_senna(file):
@@ -61,8 +62,8 @@ def _entries(file: Path, encoding: str) -> Iterator[tuple[str, str]]:
             continue
         if kind:
             yield kind, line
-        elif words[0].lower() in _TYPE_OF and words[1:]:
-            yield _TYPE_OF[words[0].lower()], " ".join(words[1:])
+        elif (named := _type_meant(words[0])) and words[1:]:
+            yield named, " ".join(words[1:])
         else:
             raise NertoolError(
                 f"{file}:{number}: {line[:40]!r} has no type. Name the file after its type "
@@ -72,7 +73,7 @@ def _entries(file: Path, encoding: str) -> Iterator[tuple[str, str]]:
 
 def _senna_names(file: Path) -> list[str]:
     """SENNA's lists are Latin-1 and hold prefixes of names too; the `.dat` marks the whole ones."""
-    lines, flags = list(read_lines(file, "latin-1")), file.with_suffix(".dat").read_bytes()
+    lines, flags = list(read_lines(file, Encoding("latin-1"))), file.with_suffix(".dat").read_bytes()
     if len(lines) != len(flags):
         raise NertoolError(
             f"{file} has {len(lines):,} lines, but its .dat file marks {len(flags):,}. Copy both again."

@@ -1,6 +1,6 @@
 """Finding listed strings of any length in text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -19,11 +19,20 @@ def lexicon_table(entries: Units, substrings: Substrings, flags: np.ndarray) -> 
     last = ranges(entries.bounds[:-1], counts) + 1
     first = np.repeat(entries.bounds[:-1], counts)
     marks = np.where(entries.gaps[last] == BREAK, np.repeat(flags, counts), _GOES_ON).astype(np.uint8)
-    hashes = substrings(entries.edges[first], entries.edges[last])
-    keys, places = np.unique(short_keys(hashes), return_inverse=True)
-    rows = np.zeros(len(keys) + 2, np.uint8)
-    np.bitwise_or.at(rows, places + 2, marks)
-    return Table(keys, rows)
+    return _table(short_keys(substrings(entries.edges[first], entries.edges[last])), marks)
+
+
+def merged(tables: Sequence[Table]) -> Table:
+    return _table(np.hstack([each.keys for each in tables]), np.hstack([each.rows[2:] for each in tables]))
+
+
+def _table(keys: np.ndarray, marks: np.ndarray) -> Table:
+    order = keys.argsort()
+    keys, marks = keys.take(order), marks.take(order)
+    distinct = np.append(True, keys[1:] != keys[:-1])[: len(keys)].nonzero()[0]
+    return Table(
+        keys.take(distinct), np.append(np.zeros(2, np.uint8), np.bitwise_or.reduceat(marks, distinct))
+    )
 
 
 def matches(

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from nertool.text.arrays import ranges
-from nertool.text.normalise import BREAK, Characters
+from nertool.text.batch import Batch
+from nertool.text.normalise import BREAK
 from nertool.text.sentences import sentence_starts
 from nertool.text.tokens import Token
 from nertool.text.units import Units, joined_spans, syllable_units, token_units, word_units
-
-Tokens = Sequence[Sequence[Token] | None]
 
 
 @dataclass(frozen=True)
@@ -21,45 +20,44 @@ class Splitter:
     whole_tokens: bool = False
     """Whether a corpus's tokens are the words. Otherwise they are cut further, as raw text would be."""
 
-    def units(
-        self, texts: Sequence[str], chars: Characters, tokens: Tokens | None, cuts: np.ndarray | None = None
-    ) -> Units:
+    def units(self, batch: Batch, cuts: np.ndarray | None = None) -> Units:
         """Words are also cut at the offsets `cuts`, so that an annotation is never lost inside one."""
+        chars, tokens = batch.chars, batch.tokens
         if self.unit == "syllable":
             return syllable_units(chars)
         if self.unit == "morpheme":
-            return token_units(chars.origins, _morphemes(texts, tokens or [None] * len(texts)))
+            return token_units(chars.origins, _morphemes(batch))
         if not tokens:
             return word_units(chars, cuts)
         given = joined_spans(chars.origins, tokens)
         cuts = given if cuts is None else np.concatenate([given, cuts])
         return word_units(chars, cuts, given if self.whole_tokens else None)
 
-    def sentence_starts(self, units: Units, tokens: Tokens | None) -> np.ndarray:
+    def sentence_starts(self, batch: Batch, units: Units) -> np.ndarray:
         """A text that comes in tokens is one sentence already."""
         starts = sentence_starts(units, korean=self.lang == "ko")
-        if tokens and self.unit != "syllable":
-            given = np.array([bool(some) for some in tokens])
+        if batch.tokens and self.unit != "syllable":
+            given = np.array([bool(some) for some in batch.tokens])
             inside = ranges(units.bounds[:-1][given], np.diff(units.bounds)[given])
             starts[inside] = units.gaps[inside] == BREAK
         return starts
 
-    def inside_tokens(self, units: Units, tokens: Tokens | None) -> np.ndarray | None:
+    def inside_tokens(self, batch: Batch, units: Units) -> np.ndarray | None:
         """True for each unit that goes on with a given token, where no entity may start or end."""
-        if not tokens or self.unit != "word":
+        if not batch.tokens or self.unit != "word":
             return None
-        first, last = units.starts.searchsorted(joined_spans(units.origins, tokens).T)
+        first, last = units.starts.searchsorted(joined_spans(units.origins, batch.tokens).T)
         inside = np.zeros(len(units) + 1, bool)
         inside[ranges(first + 1, (last - first - 1).clip(min=0))] = True
         return inside
 
 
-def _morphemes(texts: Sequence[str], tokens: Tokens) -> list[Sequence[Token]]:
+def _morphemes(batch: Batch) -> list[Sequence[Token]]:
     """The given morphemes, and an analyser's for the texts that have none."""
-    given = [some if some and some[0].pos else None for some in tokens]
+    given = [some if some and some[0].pos else None for some in batch.tokens or [None] * len(batch.texts)]
     if all(given):
         return [some or () for some in given]
     from nertool.text.morphemes import analyse
 
-    analysed = iter(analyse([text for text, some in zip(texts, given, strict=True) if not some]))
+    analysed = iter(analyse([text for text, some in zip(batch.texts, given, strict=True) if not some]))
     return [some or next(analysed) for some in given]

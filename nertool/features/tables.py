@@ -10,6 +10,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from nertool.digests import digest
 from nertool.errors import NertoolError
 from nertool.features.hashing import KeyIndex
 
@@ -76,27 +77,24 @@ class Table:
 
     @cached_property
     def digest(self) -> str:
-        import hashlib  # tagging never needs it, and starts sooner without
-
-        parts = (self.keys, self.rows, self.scale, self.offset)
-        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()
+        return digest(self.keys, self.rows, self.scale, self.offset)
 
     def save(self, path: Path) -> None:
         path.write_bytes(self.to_bytes())
 
     def to_bytes(self) -> bytes:
         arrays = {"keys": self.keys, "rows": self.rows, "scale": self.scale, "offset": self.offset}
-        about = json.dumps({"bits": self.bits, "senna": self.senna, "digest": self.digest})
-        return save({name: np.ascontiguousarray(array) for name, array in arrays.items()}, {"table": about})
+        notes = json.dumps({"bits": self.bits, "senna": self.senna, "digest": self.digest})
+        return save({name: np.ascontiguousarray(array) for name, array in arrays.items()}, {"table": notes})
 
     @classmethod
     def load(cls, path: Path) -> Self:
         arrays, notes = read_arrays(path)
         if "table" not in notes:
             raise NertoolError(f"{path} is not a nertool table. `nertool embed` writes one.")
-        about = json.loads(notes["table"])
+        stored = json.loads(notes["table"])
         table = cls(
-            arrays["keys"], arrays["rows"], arrays["scale"], arrays["offset"], about["bits"], about["senna"]
+            arrays["keys"], arrays["rows"], arrays["scale"], arrays["offset"], stored["bits"], stored["senna"]
         )
-        table.digest = about["digest"]
+        table.digest = stored["digest"]
         return table

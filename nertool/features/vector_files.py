@@ -1,6 +1,5 @@
 """Reading word vectors: SENNA's layout, word2vec text and binary, GloVe, fastText `.vec`, gensim's files."""
 
-import pickle
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,11 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from nertool.errors import NertoolError, require
-from nertool.text.files import content_suffix, open_bytes, read_lines
+from nertool.errors import NertoolError
+from nertool.features.gensim_files import read_gensim
+from nertool.text.source import UTF8, Encoding, Source, content_suffix, read_lines
 
 GENSIM_SUFFIXES = (".kv", ".model", ".wordvectors", ".gensim")
 _BLOCK = 4096  # rows parsed in one call
+_BINARY_LIMIT = 8 << 30  # bytes
 _BINARY_HEADER = re.compile(rb"(\d{1,10}) (\d{1,5}) ?\r?\n")
 _FASTTEXT_MAGIC = b"\xba\x16\x4f\x2f"
 
@@ -34,12 +35,12 @@ class Vectors:
     """Whether words are looked up as SENNA does: in lower case, with each number as `0`."""
 
 
-def read_vectors(path: Path, encoding: str = "utf-8") -> Vectors:
+def read_vectors(path: Path, encoding: Encoding = UTF8) -> Vectors:
     """Read a file of vectors, compressed or not, or SENNA's folder. The extension marks a binary format."""
     if layout := _senna_layout(path):
         vectors = _read_senna(*layout, encoding)
     elif content_suffix(path) in GENSIM_SUFFIXES:
-        vectors = _read_gensim(path)
+        vectors = Vectors(*read_gensim(path))
     elif content_suffix(path) == ".bin":
         vectors = _read_binary(path, encoding)
     else:
@@ -53,15 +54,13 @@ def read_vectors(path: Path, encoding: str = "utf-8") -> Vectors:
     return vectors
 
 
-def _rows(path: Path, encoding: str) -> Iterator[Row]:
+def _rows(path: Path, encoding: Encoding) -> Iterator[Row]:
     for number, line in enumerate(read_lines(path, encoding), 1):
-        if number == 1 and "\r" in line:
-            raise NertoolError(f"{path}: its lines end in a lone CR. Save it with LF or CRLF.")
         if line := line.rstrip(" \t"):
             yield number, line
 
 
-def _read_text(path: Path, encoding: str) -> Vectors:
+def _read_text(path: Path, encoding: Encoding) -> Vectors:
     rows = ((number, line.replace("\t", " ")) for number, line in _rows(path, encoding))
     head = list(islice(rows, 100))
     if not head:
@@ -164,7 +163,7 @@ def _senna_layout(path: Path) -> tuple[Path, Path] | None:
     )
 
 
-def _read_senna(listed: Path, numbers: Path, encoding: str) -> Vectors:
+def _read_senna(listed: Path, numbers: Path, encoding: Encoding) -> Vectors:
     words = [word for _, word in _rows(listed, encoding)]
     rows = _rows(numbers, encoding)
     first = list(islice(rows, 1))
@@ -178,9 +177,10 @@ def _read_senna(listed: Path, numbers: Path, encoding: str) -> Vectors:
     return Vectors([words[row] for row in kept], matrix[kept], unknown, padding, senna=True)
 
 
-def _read_binary(path: Path, encoding: str) -> Vectors:
-    with open_bytes(path) as stream:
-        content = stream.read()
+def _read_binary(path: Path, encoding: Encoding) -> Vectors:
+    with Source(path) as source:
+        source.limit = _BINARY_LIMIT
+        content = source.binary()
     header = _BINARY_HEADER.match(content)
     if not header:
         remedy = "Use its .vec file." if content.startswith(_FASTTEXT_MAGIC) else "Name a text file .txt."
@@ -193,26 +193,11 @@ def _read_binary(path: Path, encoding: str) -> Vectors:
         if space < 0 or end > len(content):
             raise NertoolError(f"{path} is cut short at vector {row:,} of {count:,}. Copy it again.")
         try:
-            words.append(content[position:space].lstrip(b"\n").decode(encoding))
-        except (UnicodeError, LookupError) as error:
-            raise NertoolError(f"{path}: word {row:,} is not {encoding}; name it with --encoding") from error
+            words.append(content[position:space].lstrip(b"\n").decode(encoding.name))
+        except UnicodeError as error:
+            raise NertoolError(f"{path}: at word {row:,}, {encoding.refusal}.") from error
         numbers += content[space + 1 : end]
         position = end
     if content[position:].strip():
         raise NertoolError(f"{path} goes on after its {count:,} vectors. If it is text, name it .txt.")
     return Vectors(words, np.frombuffer(numbers, "<f4").reshape(count, width))
-
-
-def _read_gensim(path: Path) -> Vectors:
-    """These are pickles, which run code as they load, so only an extension ever leads here."""
-    require("train", "gensim")
-    from gensim.utils import SaveLoad
-
-    try:
-        model = SaveLoad.load(str(path.resolve()))
-        keyed = getattr(model, "wv", model)
-        return Vectors([str(key) for key in keyed.index_to_key], np.asarray(keyed.vectors, np.float32))
-    except (pickle.UnpicklingError, EOFError, AttributeError, ImportError, LookupError, ValueError) as error:
-        raise NertoolError(
-            f"{path} is not a file of gensim's vectors ({error}). Name a word2vec file .txt or .bin."
-        ) from error

@@ -5,8 +5,9 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from nertool.api import load
 from nertool.resources import data_folder
-from nertool.tagging.tagger import load
+from nertool.tagging.tagger import TaggerSettings
 
 _OPTIONS = "options.json"
 
@@ -16,8 +17,7 @@ def save_tagger(options: dict[str, Any], folder: Path) -> None:
     bundled = data_folder("bundled").resolve()
     models = sorted({model.folder.resolve() for model in load(**options).models.values()})
     saved: dict[str, Any] = {key: options[key] for key in ("lang", "min_score") if key in options}
-    if options.get("labels") is not None:
-        saved["labels"] = sorted(options["labels"])
+    saved["labels"] = TaggerSettings(labels=options.get("labels")).labels
     if options.get("names"):
         names = Path(options["names"])
         saved["names"] = shutil.copyfile(names, folder / f"names{''.join(names.suffixes)}").name

@@ -3,20 +3,25 @@
 spaCy imports this module whenever it starts, so the tagger is imported only when it is used.
 """
 
+import io
 import shutil
+import weakref
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import TYPE_CHECKING, Any
+from zipfile import ZipFile
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
+import nertool
 from nertool.atomic import scratch_folder
-from nertool.corpus.document import Entity
+from nertool.document import Entity
 
 if TYPE_CHECKING:
     from nertool.tagging.tagger import Tagger
@@ -44,6 +49,9 @@ def _split_tokens(doc: Doc, entities: list[Entity]) -> None:
         token = doc.char_span(edge - 1, edge, alignment_mode="expand") if edge else None
         if token and token.start_char < edge < token.end_char:
             inside[token.start] = doc[token.start]
+    if not inside:
+        return
+    groups = {name: [(span.start_char, span.end_char) for span in group] for name, group in doc.spans.items()}
     with doc.retokenize() as retokenizer:
         for token in inside.values():
             start, text = token.idx, token.text
@@ -51,6 +59,10 @@ def _split_tokens(doc: Doc, entities: list[Entity]) -> None:
             pieces = [text[a - start : b - start] for a, b in pairwise([start, *cuts, start + len(text)])]
             head = (token, 0) if token.head == token else token.head
             retokenizer.split(token, pieces, [head] + [(token, 0)] * len(cuts), _inherited(token, len(cuts)))
+    for name, places in groups.items():  # these count tokens, and spaCy leaves them as they were
+        group = doc.spans[name]
+        for index, (span, (start, end)) in enumerate(zip(list(group), places, strict=True)):
+            group[index] = doc.char_span(start, end, span.label, span.kb_id, span_id=span.id) or span
 
 
 def _annotate(doc: Doc, entities: list[Entity]) -> Doc:
@@ -78,9 +90,7 @@ class Component:
     @cached_property
     def tagger(self) -> "Tagger":
         """Loaded late: `spacy.load` makes the component first, and only then says where its files are."""
-        from nertool.tagging.tagger import load
-
-        return load(**self._options)
+        return nertool.load(**self._options)
 
     def __call__(self, doc: Doc) -> Doc:
         return _annotate(doc, self.tagger(doc.text).entities)
@@ -105,6 +115,17 @@ class Component:
         vars(self).pop("tagger", None)
         return self
 
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        with TemporaryDirectory() as folder:
+            self.to_disk(saved := Path(folder, "tagger"))
+            return Path(shutil.make_archive(str(saved), "zip", saved)).read_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
+        folder = mkdtemp(prefix="nertool-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        ZipFile(io.BytesIO(data)).extractall(folder)
+        return self.from_disk(folder)
+
 
 @Language.factory(
     "nertool",
@@ -122,7 +143,4 @@ def make_component(
     names: str | None,
 ) -> Component:
     """The settings are those of `nertool.load`."""
-    dictionary = Path(names) if names else None
-    return Component(
-        {"model": model, "lang": lang, "labels": labels, "min_score": min_score, "names": dictionary}
-    )
+    return Component({"model": model, "lang": lang, "labels": labels, "min_score": min_score, "names": names})

@@ -13,9 +13,10 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import StringType, StructField, StructType
 
+from nertool.api import load
 from nertool.errors import NertoolError
 from nertool.integrations.portable import save_tagger, saved_options
-from nertool.tagging.tagger import Tagger, load
+from nertool.tagging.tagger import Tagger
 
 _ENTITIES = pa.list_(
     pa.struct(
@@ -49,12 +50,12 @@ def _shipped_tagger(name: str) -> Tagger:
     return load(**saved_options(Path(SparkFiles.get(name))))
 
 
-def _tag(shipped: str, column: str, into: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _tag(shipped: str, column: int, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     for batch in batches:
         texts = batch.column(column).to_pylist()
         tagged = _shipped_tagger(shipped).stream([text for text in texts if text is not None])
         entities = [None if text is None else next(tagged).entities for text in texts]
-        yield batch.append_column(into, pa.array(entities, _ENTITIES))
+        yield batch.append_column("entities", pa.array(entities, _ENTITIES))
 
 
 def with_entities(
@@ -69,5 +70,7 @@ def with_entities(
     if into.lower() in (name.lower() for name in frame.columns):
         raise NertoolError(f"The column {into!r} is taken. Name a new one with `into`.")
     shipped = _ship(frame.sparkSession.sparkContext, options)
-    schema = StructType([*frame.schema, StructField(into, from_arrow_type(_ENTITIES))])
-    return frame.mapInArrow(partial(_tag, shipped, column, into), schema)
+    numbered = frame.toDF(*(f"c{n}" for n in range(len(frame.columns))))  # Spark reads a dot as a path
+    schema = StructType([*numbered.schema, StructField("entities", from_arrow_type(_ENTITIES))])
+    tagged = numbered.mapInArrow(partial(_tag, shipped, frame.columns.index(column)), schema)
+    return tagged.toDF(*frame.columns, into)

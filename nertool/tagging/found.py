@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nertool.corpus.document import Document, Entity
-from nertool.tagging.recogniser import Spans
-
-SCORE_DIGITS = 3
+from nertool.document import Entity
+from nertool.tagging.spans import SCORE_DIGITS, Spans
 
 
 class Found(NamedTuple):
@@ -27,7 +25,7 @@ class Found(NamedTuple):
     def empty(cls) -> "Found":
         return cls([], [0], [], [], [], [], [])
 
-    def add(self, texts: Sequence[str], langs: list[str], origins: np.ndarray, spans: Spans) -> None:
+    def add(self, texts: Sequence[str], origins: np.ndarray, langs: list[str], spans: Spans) -> None:
         """Append `texts`, which start at `origins` in the joined text that `spans` counts in."""
         joined = "\n".join(texts)
         bounds = np.append(spans.starts.searchsorted(origins), len(spans.starts))
@@ -42,8 +40,8 @@ class Found(NamedTuple):
         self.ends.extend((spans.ends - shifts).tolist())
         self.scores.extend(spans.scores.round(SCORE_DIGITS).tolist())
 
-    def documents(self, texts: Sequence[str]) -> list[Document]:
+    def entities(self) -> list[list[Entity]]:
+        """Each text's."""
         rows = zip(self.texts, self.labels, self.starts, self.ends, self.scores, strict=True)
         entities: list[Entity] = list(map(tuple.__new__, repeat(Entity), rows))  # `Entity(*row)`, but in C
-        each = [entities[first:last] for first, last in pairwise(self.bounds)]
-        return list(map(Document, texts, each, self.langs))
+        return [entities[first:last] for first, last in pairwise(self.bounds)]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nertool.crf.batches import padded_indices
 from nertool.features.featuriser import VECTORS, Featuriser
 from nertool.features.hashing import PADDING
-from nertool.tagging.batches import side_by_side
 from nertool.tagging.recogniser import BatchScorer
 from nertool.text.units import Units
 
@@ -56,7 +56,7 @@ class LinearScorer:
         values, vectors = self.features(units)
 
         def score(first: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-            scores = self._sum("tags", values, vectors, side_by_side(first, lengths, REACH))
+            scores = self._sum("tags", values, vectors, padded_indices(first, lengths, REACH))
             # CRFsuite has no transitions at a sentence's ends, where the lattice has them from and to `O`.
             scores[0] -= self.arrays["from_outside"]
             scores[lengths - 1, np.arange(len(lengths))] -= self.arrays["to_outside"]

@@ -4,32 +4,32 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
-from nertool.corpus.labels import canonical
 from nertool.errors import NertoolError
-from nertool.text.files import read_lines
+from nertool.labels import ALIASES, canonical
+from nertool.text.source import read_lines
 
 _LABEL_HEADERS = {"label", "type", "tag", "category", "레이블", "라벨", "유형", "태그", "분류", "종류"}
 _NAME_HEADERS = {"name", "text", "entity", "term", "pattern", "이름", "명칭", "개체", "개체명", "단어"}
-_USUAL_LABELS = {"PER", "ORG", "LOC", "MISC"}
+_FILLED, _COMMENT = re.compile(r'[^\s,;"\ufeff]'), re.compile(r"# |sep=.$")
+_SAMPLE_ROWS = 200
 _COMMA_IN_NAME = re.compile(r", |(?<=\d),(?=\d{3})")
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    try:
-        lines = [line for lines in read_lines(path) for line in lines.split("\r")]
-    except NertoolError as error:  # `--encoding` describes the text to tag
-        raise NertoolError(re.sub("Name the file's encoding.*", "Save it as UTF-8.", str(error))) from error
-    for number, line in enumerate(lines, 1):
-        if re.search(r'[^\s,;"\ufeff]', line) and not re.match(r"# |sep=.$", line):
+    for number, line in enumerate((line for lines in read_lines(path) for line in lines.split("\r")), 1):
+        if _FILLED.search(line) and not _COMMENT.match(line):
             yield number, unicodedata.normalize("NFC", line).rstrip("\t,; ")
 
 
 def _cells(line: str) -> tuple[list[str], str]:
     """The cells, and what parts them. Quotes that are no CSV quoting belong to the name."""
-    unquoted = re.sub('"[^"]*"', "", line)
+    unquoted = re.sub('"[^"]*"', "", line) if '"' in line else line
     separator = "\t" if "\t" in unquoted else max(",;", key=unquoted.rfind)
+    if '"' not in line:
+        return line.split(separator), separator
     line = re.sub(f'{separator} +(?=")|(?<=") +{separator}', separator, line.strip(" "))
     try:
         cells = next(csv.reader([line], delimiter=separator, strict=True))
@@ -56,27 +56,39 @@ def _name_and_label(line: str, columns: tuple[int, int] | None) -> tuple[str, st
     cells = [cell for cell in cells if cell.strip()]
     name, label = separator.join(cells[:-1]), cells[-1]
     spare = "," in label or (len(cells) > 2 and separator in _COMMA_IN_NAME.sub("", name))
-    misplaced = any(canonical(cell.strip()) in _USUAL_LABELS and cell.isupper() for cell in cells[:-1])
+    misplaced = any(canonical(cell.strip()) in ALIASES and cell.isupper() for cell in cells[:-1])
     return ("", "") if spare or (misplaced and not label.isupper()) else (name, label)
 
 
-def read_names(path: Path) -> list[tuple[int, str, str]]:
+def _look_like_given_names(lines: list[tuple[int, str]]) -> bool:
+    """In `Ruiz, Ana` what stands for the label is a capitalised word, and is seldom the same twice."""
+    labels = [line.rpartition(", ")[2] for _, line in lines if ", " in line and "\t" not in line]
+    names = {label for label in labels if label.istitle() and canonical(label) not in ALIASES}
+    return len(labels) == len(lines) and len(names) > min(len(lines) / 2, 30)
+
+
+def read_names(path: Path) -> Iterator[tuple[int, str, str]]:
     """Each name's line number, the name and its label."""
-    lines = list(_lines(path))
-    header = _cells(lines[0][1])[0] if lines else []
+    lines = _lines(path)
+    sample = list(islice(lines, _SAMPLE_ROWS))
+    header = _cells(sample[0][1])[0] if sample else []
     if columns := _columns(header):
-        del lines[0]
+        del sample[0]
+    elif _look_like_given_names(sample):
+        raise NertoolError(
+            f"{path}:{sample[0][0]}: {sample[0][1][:60]!r} looks like a surname and a given name. "
+            "Write each name as it stands in text, then a tab and its label. If these are labels, start the "
+            "file with the header `name,label`."
+        )
+    if not sample:
+        raise NertoolError(f"{path} holds no names. Write one a line, then a tab and its label.")
     if columns == (0, 1) and len(header) == 2:
         columns = None
-    rows = []
-    for number, line in lines:
+    for number, line in chain(sample, lines):
         name, label = map(str.strip, _name_and_label(line, columns))
         if not name or not label:
             raise NertoolError(
                 f"{path}:{number}: {line[:60]!r} is not a name and then a label. Put a tab or a comma "
                 "between the two; for other columns, start with a header that has `name` and `label`."
             )
-        rows.append((number, name, label))
-    if not rows:
-        raise NertoolError(f"{path} holds no names. Write one a line, then a tab and its label.")
-    return rows
+        yield number, name, label

@@ -1,40 +1,71 @@
-"""The tagger that users hold: a model for each language, and their filters."""
+"""The tagger that users hold: a model for each language, and the passes that follow it."""
 
+import warnings
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from nertool.corpus.document import Document
-from nertool.errors import NertoolError
-from nertool.features.splitter import Tokens
-from nertool.tagging.choosing import ModelNames, choose_models, labels_meant
-from nertool.tagging.found import SCORE_DIGITS, Found
+from nertool.document import Document
+from nertool.errors import NertoolWarning
+from nertool.labels import choose_labels
+from nertool.settings import Flag, Settings, Share
+from nertool.tagging.choosing import choose_models
+from nertool.tagging.found import Found
 from nertool.tagging.model import Model
-from nertool.tagging.recogniser import Spans
-from nertool.text.language import LANGUAGES, languages
-from nertool.text.normalise import normalise
-
-if TYPE_CHECKING:
-    from nertool.tagging.names import Names
+from nertool.tagging.spans import MinScore, OnlyLabels, Pass, Spans
+from nertool.text.batch import Batch
+from nertool.text.language import LANGUAGE_NAMES, LANGUAGES, languages
+from nertool.workspace import Workspace
 
 BATCH_CHARACTERS = 480_000
 _PIECE_CONTEXT = 1000  # characters that the pieces of a longer text share
 _FIRST_BATCH = 4000  # characters; a stream's batches then grow, so its first result comes early
 
 
-def _batches(texts: Sequence[str]) -> Iterator[slice]:
-    """Runs of texts that fill a batch. A text longer than that comes alone."""
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 8)
+class TaggerSettings(Settings, frozen=True, kw_only=True):
+    model: Annotated[
+        list[str] | None,
+        Flag(
+            "A name from `nertool list`, a folder, or `builtin`. Repeat it for a model per language. "
+            "[default: the one that `nertool list` marks]"
+        ),
+    ] = None
+    lang: Annotated[Literal["auto", "en", "ko"], Flag("`auto` goes line by line.")] = "auto"
+    labels: Annotated[list[str] | None, Flag("Keep only these labels, such as PER,ORG.", commas=True)] = None
+    min_score: Annotated[Share, Flag("Drop entities that score less.")] = 0.0
+    names: Annotated[str | None, Flag("Your own dictionary of names and their labels.", metavar="FILE")] = (
+        None
+    )
+
+
+def _batches(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
+    """Runs of documents that fill a batch. One that is longer than that comes alone."""
+    ends = np.cumsum([len(document.text) + 8 for document in documents])
     first = 0
-    while first < len(texts):
+    while first < len(documents):
         room = (ends[first - 1] if first else 0) + BATCH_CHARACTERS * 5 // 4
         last = max(first + 1, int(ends.searchsorted(room)))
-        yield slice(first, last)
+        yield documents[first:last]
         first = last
+
+
+def _document(text: Any) -> Document:
+    """None, NaN and pandas' NA are texts with nothing in them."""
+    if isinstance(text, str):
+        return Document(text)
+    if text is None or (isinstance(text, float) and text != text) or type(text).__name__ == "NAType":
+        return Document("")
+    raise TypeError(f"A text must be a string or null, and not {type(text).__name__}.")
+
+
+def _documents(texts: Iterable[str | None]) -> Iterator[Document]:
+    if isinstance(texts, str):
+        raise TypeError("Give several texts here. For one, call the tagger itself: tagger(text).")
+    return map(_document, texts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,108 +73,109 @@ class Tagger:
     """Made by `nertool.load`. It is safe across threads, and small to send to another process."""
 
     models: dict[str, Model]
+    """By language. A lone one gets every text, whatever its script."""
     lang: str = "auto"
-    only_model: bool = False
-    """Whether the one model gets every line, whatever its script."""
-    labels: frozenset[str] | None = None
-    min_score: float = 0.0
-    names: "Names | None" = None
+    passes: Sequence[Pass] = ()
 
-    def __call__(self, text: str) -> Document:
+    @classmethod
+    def load(cls, settings: TaggerSettings, workspace: Workspace) -> "Tagger":
+        models = choose_models(settings.model or (), settings.lang, workspace)
+        passes: list[Pass] = []
+        listed: set[str] = set()
+        if settings.names is not None:
+            from nertool.tagging.names import Names
+
+            passes.append(names := Names.read(Path(settings.names)))
+            listed = names.labels
+        if settings.min_score:
+            passes.append(MinScore(settings.min_score))
+        if settings.labels is not None:
+            passes.append(_only_labels(settings.labels, models, listed))
+        return cls(models, settings.lang, passes)
+
+    def __call__(self, text: str | None) -> Document:
+        """One text with its entities."""
         return self.tag([text])[0]
 
-    def stream(self, texts: Iterable[str]) -> Iterator[Document]:
+    def tag(self, texts: Iterable[str | None]) -> list[Document]:
+        """A document for each text, in order. A null has no entities."""
+        documents = list(_documents(texts))
+        self.annotate(documents)
+        return documents
+
+    def stream(self, texts: Iterable[str | None]) -> Iterator[Document]:
         """Tag lazily, reading at most one batch ahead."""
-        _refuse_one_string(texts)
-        batch: list[str] = []
+        batch: list[Document] = []
         size, limit = 0, _FIRST_BATCH
-        for text in texts:
-            batch.append(text)
-            size += len(text) + 8
+        for document in _documents(texts):
+            batch.append(document)
+            size += len(document.text) + 8
             if size >= limit:
-                yield from self.tag(batch)
+                self.annotate(batch)
+                yield from batch
                 batch, size, limit = [], 0, min(4 * limit, BATCH_CHARACTERS)
-        yield from self.tag(batch)
+        self.annotate(batch)
+        yield from batch
 
-    def tag(self, texts: Sequence[str], tokens: Tokens | None = None) -> list[Document]:
-        """With `tokens`, a word model takes each text as one sentence and never cuts a token."""
-        return self.find(texts, tokens).documents(texts)
+    def find(self, texts: Iterable[str | None]) -> Found:
+        """The entities of all the texts as plain lists, with no object for each."""
+        return self._find(list(_documents(texts)))
 
-    def find(self, texts: Sequence[str], tokens: Tokens | None = None) -> Found:
-        _refuse_one_string(texts)
+    def annotate(self, documents: Sequence[Document]) -> None:
+        """Set each document's `lang` and `entities`. One that has `tokens` is a sentence of those words."""
+        found = self._find(documents)
+        for document, lang, entities in zip(documents, found.langs, found.entities(), strict=True):
+            document.lang, document.entities = lang, entities
+
+    def _find(self, documents: Sequence[Document]) -> Found:
         found = Found.empty()
-        for batch in _batches(texts):
-            some, given = texts[batch], tokens[batch] if tokens and any(tokens[batch]) else None
-            is_long = len(some) == 1 and len(some[0]) > BATCH_CHARACTERS * 5 // 4 and not given
-            langs, origins, spans = self._find_long(some[0]) if is_long else self._find(some, given)
-            found.add(some, langs, origins, self._filter(spans))
+        for some in _batches(documents):
+            if len(some[0].text) > BATCH_CHARACTERS * 5 // 4 and not some[0].tokens:
+                found.add([some[0].text], np.zeros(1, np.int64), *self._long_spans(some[0].text))
+            else:
+                batch = Batch.of(some)
+                found.add(batch.texts, batch.chars.origins, *self._spans(batch))
         return found
 
-    def _find(self, texts: Sequence[str], tokens: Tokens | None) -> tuple[list[str], np.ndarray, Spans]:
-        chars = normalise(texts)
-        langs = languages(chars) if self.lang == "auto" else np.full(len(texts), LANGUAGES.index(self.lang))
+    def _spans(self, batch: Batch) -> tuple[list[str], Spans]:
+        if self.lang == "auto":
+            langs = languages(batch.chars)
+        else:
+            langs = np.full(len(batch.texts), LANGUAGES.index(self.lang))
         parts = []
         for lang, model in self.models.items():
-            own = (langs == LANGUAGES.index(lang)).nonzero()[0]
-            if self.only_model or len(own) == len(texts):
-                parts.append(model.recogniser.find(texts, chars, tokens))
-            elif len(own):
-                given = [tokens[index] for index in own] if tokens else None
-                parts.append(model.recogniser.find([texts[index] for index in own], chars.select(own), given))
-        spans = Spans.join(parts)
-        if self.names:
-            spans = self.names.apply(chars, spans)
-        return np.array(LANGUAGES, object).take(langs).tolist(), chars.origins, spans
+            own = ((langs == LANGUAGES.index(lang)) | (len(self.models) == 1)).nonzero()[0]
+            if len(own):
+                parts.append(model.recogniser.find(batch.select(own)))
+        spans = parts[0] if len(parts) == 1 else Spans.join(parts)
+        for step in self.passes:
+            spans = step(batch, spans)
+        return [LANGUAGES[index] for index in langs.tolist()], spans
 
-    def _find_long(self, text: str) -> tuple[list[str], np.ndarray, Spans]:
+    def _long_spans(self, text: str) -> tuple[list[str], Spans]:
         """Read one text in overlapping pieces, so that memory does not grow with it."""
         parts, langs = [], Counter[str]()
         for start in range(0, len(text), BATCH_CHARACTERS):
             end, origin = start + BATCH_CHARACTERS, max(0, start - _PIECE_CONTEXT)
             piece = text[origin : end + _PIECE_CONTEXT]
-            (lang,), _, spans = self._find([piece], None)
+            (lang,), spans = self._spans(Batch.of_texts([piece]))
             spans = spans._replace(starts=spans.starts + origin, ends=spans.ends + origin)
             parts.append(spans.pick((spans.starts >= start) & (spans.starts < end)))
             langs[lang] += sum(map(str.isalpha, piece))
-        return [langs.most_common(1)[0][0]], np.zeros(1, np.int64), Spans.join(parts).without_overlaps()
-
-    def _filter(self, spans: Spans) -> Spans:
-        if self.min_score:
-            spans = spans.pick(spans.scores.round(SCORE_DIGITS) >= self.min_score)
-        if self.labels is not None:
-            spans = spans.pick(np.fromiter(map(self.labels.__contains__, spans.labels), bool))
-        return spans
+        return [langs.most_common(1)[0][0]], Spans.join(parts).without_overlaps()
 
 
-def _refuse_one_string(texts: Iterable[str]) -> None:
-    if isinstance(texts, str):
-        raise TypeError("Give several texts here. For one, call the tagger itself: tagger(text).")
-
-
-def load(
-    model: ModelNames = None,
-    *,
-    lang: str = "auto",
-    workdir: str | Path | None = None,
-    labels: Collection[str] | None = None,
-    min_score: float = 0.0,
-    names: str | Path | None = None,
-) -> Tagger:
-    """A tagger with the models that `nertool tag` would use, given the same options.
-
-    `model` is a name from `nertool list`, a folder or `builtin`, or one of those for each language.
-    `names` is a file of the user's own names and labels, which win over the model's.
-    """
-    if lang not in ("auto", "en", "ko"):
-        raise NertoolError(f"Unknown language {lang!r}. Use auto, en or ko.")
-    if not 0 <= min_score <= 1:
-        raise NertoolError(f"The least score is a probability, from 0 to 1, and not {min_score}.")
-    models = choose_models(model, lang, workdir)
-    dictionary = None
-    if names is not None:
-        from nertool.tagging.names import Names
-
-        dictionary = Names.read(Path(names))
-    known = [source.labels for source in (*models.values(), dictionary) if source]
-    chosen = None if labels is None else labels_meant(labels, known)
-    return Tagger(models, lang, len(models) == 1, chosen, min_score, dictionary)
+def _only_labels(asked: list[str], models: dict[str, Model], listed: set[str]) -> OnlyLabels:
+    """Warns of each label that one language's model can't give."""
+    meant = {name: choose_labels([name], [*(m.labels for m in models.values()), listed]) for name in asked}
+    for index, (lang, model) in enumerate(models.items()):
+        if lacking := [name for name, sets in meant.items() if not sets[index] and not sets[-1]]:
+            warnings.warn(
+                f"The {LANGUAGE_NAMES[lang]} model, {model.name}, has no {' or '.join(lacking)}, "
+                f"so none will be found in {LANGUAGE_NAMES[lang]} text.",
+                NertoolWarning,
+                stacklevel=1,
+            )
+    return OnlyLabels(
+        frozenset().union(*choose_labels(asked, [*(m.labels for m in models.values()), listed]))
+    )

@@ -8,6 +8,7 @@ from nertool.text.normalise import BREAK, FOREIGN, HANGUL, HANJA, JOINED, LOWER,
 from nertool.text.words import run_starts
 
 LANGUAGES = ("en", "ko", "und")
+LANGUAGE_NAMES = {"en": "English", "ko": "Korean"}
 ENGLISH, KOREAN, OTHER = range(3)
 _PARTICLE_ENDINGS = np.array([ord(char) for char in "은는이가을를의에서와과로도만다요고며"])
 

@@ -89,6 +89,17 @@ class Characters:
         """The codes in lower case, with every digit as `0`."""
         return _LOWERED.take(self.codes)
 
+    def spelt(self) -> str:
+        """All the characters, with no spaces."""
+        return self.codes.tobytes().decode("utf-32-le", "surrogatepass")
+
+    def texts(self, *, lowered: bool = False) -> list[str]:
+        """Each text, with single spaces."""
+        separators = np.array([0, ord(" "), ord("\n")], np.uint32).take(self.gaps[1:])
+        codes = np.column_stack([self.lowered() if lowered else self.codes, separators]).ravel()
+        lines = iter(codes[codes > 0].tobytes().decode("utf-32-le", "surrogatepass").split("\n"))
+        return [next(lines) if size else "" for size in np.diff(self.bounds).tolist()]
+
     def select(self, texts: np.ndarray) -> "Characters":
         """Only the given texts."""
         firsts, lasts = self.bounds.take(texts), self.bounds.take(texts + 1)
@@ -141,8 +152,4 @@ def _compose(text: str, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
 
 def fold(texts: Sequence[str]) -> list[str]:
     """The texts as the featuriser reads them: normalised, lower case, digits as `0`, single spaces."""
-    chars = normalise(texts)
-    separators = np.array([0, ord(" "), ord("\n")], np.uint32).take(chars.gaps[1:])
-    codes = np.column_stack([chars.lowered(), separators]).ravel()
-    lines = iter(codes[codes > 0].tobytes().decode("utf-32-le", "surrogatepass").split("\n"))
-    return [next(lines) if size else "" for size in np.diff(chars.bounds).tolist()]
+    return normalise(texts).texts(lowered=True)

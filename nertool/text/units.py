@@ -49,7 +49,7 @@ def joined_spans(origins: np.ndarray, spans: Sequence[Sequence[Span] | None]) ->
     return np.fromiter(offsets, np.int64).reshape(-1, 2) + shifts[:, None]
 
 
-def _units(chars: Characters, edges: np.ndarray) -> Units:
+def units_at(chars: Characters, edges: np.ndarray) -> Units:
     starts, ends = chars.starts.take(edges[:-1]), chars.ends.take(edges[1:] - 1)
     bounds = edges.searchsorted(chars.bounds)
     return Units(chars, edges, starts, ends, chars.gaps.take(edges), chars.origins, bounds)
@@ -71,7 +71,7 @@ def word_units(chars: Characters, cuts: np.ndarray | None = None, whole: np.ndar
         starts &= depth.cumsum()[:-1] == 0
     if cuts is not None:
         starts[chars.starts.searchsorted(cuts.ravel())] = True
-    return _units(chars, starts.nonzero()[0])
+    return units_at(chars, starts.nonzero()[0])
 
 
 def token_units(origins: np.ndarray, tokens: Sequence[Sequence[Token]]) -> Units:

@@ -1,35 +1,26 @@
-"""Where words start. The rules run on arrays, and only look closely at punctuation."""
+"""Where words start. The rules run on arrays, and look closely only at lone punctuation marks."""
+
+from functools import cached_property
 
 import numpy as np
 
 from nertool.text.normalise import BREAK, DIGIT, HANGUL, JOINED, LOWER, SYMBOL, UPPER, Characters
 
-_LONGEST = 6
-_SHIFTS = 8 * np.arange(_LONGEST)
-
-
-def _packed(words: str) -> np.ndarray:
-    return np.array([int.from_bytes(word.encode(), "little") for word in words.split()])
-
-
-_ABBREVIATIONS = _packed(
+ABBREVIATIONS = (
     "mr mrs ms dr prof st mt ft jr sr sen sens rep reps gov gen lt col sgt capt maj adm cmdr cpl pvt rev "
     "hon pres supt inc corp co ltd bros dept univ assn ave blvd rd vs jan feb aug sept oct nov dec "
     "calif fla ariz colo conn mich minn okla tenn wis"
 )
-_CLITICS = _packed("s d m re ve ll")
+CLITICS = "s d m re ve ll"
+_LONGEST_LISTED = 6
 
 
-def _spelling(chars: Characters, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Short ASCII words as numbers like those of `_packed`, and 0 for the rest."""
-    places = np.arange(_LONGEST)
-    codes = chars.codes.take(starts[:, None] + places, mode="clip").clip(max=127) | 32
-    packed = ((codes * (places < lengths[:, None])) << _SHIFTS).sum(axis=1)
-    return np.where(lengths <= _LONGEST, packed, 0)
+def _packed(words: str) -> np.ndarray:
+    """Each short ASCII word as one number."""
+    return np.array([int.from_bytes(word.encode(), "little") for word in words.split()])
 
 
-def _among(values: np.ndarray, options: np.ndarray) -> np.ndarray:
-    return (values[:, None] == options).any(axis=1)
+_ABBREVIATIONS, _CLITICS = _packed(ABBREVIATIONS), _packed(CLITICS)
 
 
 def run_starts(chars: Characters) -> np.ndarray:
@@ -42,41 +33,77 @@ def run_starts(chars: Characters) -> np.ndarray:
     return starts
 
 
+class _Marks:
+    """The symbols that stand alone, each with the runs before and after it. Every rule is a mask of them."""
+
+    def __init__(self, chars: Characters, starts: np.ndarray) -> None:
+        edges = starts.nonzero()[0]
+        runs = (chars.kinds.take(edges[:-1]) == SYMBOL).nonzero()[0]
+        runs = runs[edges.take(runs + 1) - edges.take(runs) == 1]
+        self.chars, self.at = chars, edges.take(runs)
+        self.codes = self._code(0)
+        # The kind of each neighbouring character, or 0 across a space.
+        self.before = chars.kinds.take(self.at - 1) * (self._gap(0) == JOINED)
+        self.after = chars.kinds.take(self.at + 1, mode="clip") * (self._gap(1) == JOINED)
+        self.length_before = self.at - edges.take(runs - 1)
+        self.length_after = edges.take(runs + 2, mode="clip") - self.at - 1
+        self.letter_before = (self.before == LOWER) | (self.before == UPPER)
+        self.letter_after = (self.after == LOWER) | (self.after == UPPER)
+        self.dot, self.apostrophe = self.codes == ord("."), self.codes == ord("'")
+
+    def _code(self, shift: int) -> np.ndarray:
+        return self.chars.codes.take(self.at + shift, mode="clip")
+
+    def _gap(self, shift: int) -> np.ndarray:
+        return self.chars.gaps.take(self.at + shift)
+
+    def _spells(self, words: np.ndarray, among: np.ndarray, at: np.ndarray, size: np.ndarray) -> np.ndarray:
+        """Those of `among` for which the `size` characters from `at` are one of `words`, in any case."""
+        among = among & (size <= _LONGEST_LISTED)
+        if among.any():
+            places = np.arange(_LONGEST_LISTED)
+            codes = np.minimum(self.chars.codes.take(at[among, None] + places, mode="clip"), 127) | 32
+            packed = ((codes * (places < size[among, None])) << 8 * places).sum(axis=1)
+            among[among] = (packed[:, None] == words).any(axis=1)
+        return among
+
+    @cached_property
+    def opens_clitic(self) -> np.ndarray:
+        """`Ana` `'s`, `we` `'ll`"""
+        return self._spells(_CLITICS, self.apostrophe & self.letter_after, self.at + 1, self.length_after)
+
+    def inside_number(self) -> np.ndarray:
+        """`3.5`, `1,000`, `10:30`"""
+        separator = self.dot | (self.codes == ord(",")) | (self.codes == ord(":"))
+        return separator & (self.before == DIGIT) & (self.after == DIGIT)
+
+    def inside_name(self) -> np.ndarray:
+        """`O'Neill`, `AT&T`, `user_name`"""
+        joiner = (self.apostrophe & ~self.opens_clitic) | (self.codes == ord("&")) | (self.codes == ord("_"))
+        return joiner & self.letter_before & self.letter_after
+
+    def inside_dotted_word(self) -> np.ndarray:
+        """`U.S`, `example.com`; but a capitalised word starts a sentence, as in `left.Then`."""
+        goes_on = (self.after == LOWER) | (self.letter_after & (self.length_after == 1))
+        return self.dot & self.letter_before & goes_on
+
+    def closes_initial(self) -> np.ndarray:
+        """`J.` `Smith`, `U.S.`; but not the full stop of a text that ends `plan B.`, nor that of `Ana's.`"""
+        ends_text = (self._gap(1) == BREAK) & (self._gap(-1) != BREAK) & (self._code(-2) != ord("."))
+        after_clitic = (self._gap(-1) == JOINED) & (self._code(-2) == ord("'"))
+        return self.dot & self.letter_before & (self.length_before == 1) & ~ends_text & ~after_clitic
+
+    def closes_abbreviation(self) -> np.ndarray:
+        """`Mr.`, `Corp.`"""
+        size = self.length_before
+        return self._spells(_ABBREVIATIONS, self.dot & self.letter_before, self.at - size, size)
+
+
 def word_starts(chars: Characters) -> np.ndarray:
     """Like `run_starts`, but `U.S.`, `Mr.`, `3.5`, `AT&T`, `O'Neill` and `'s` are single words."""
     starts = run_starts(chars)
-    edges = starts.nonzero()[0]
-    runs = (chars.kinds.take(edges[:-1]) == SYMBOL).nonzero()[0]
-    runs = runs[edges.take(runs + 1) - edges.take(runs) == 1]
-    at = edges.take(runs)
-    code = chars.codes.take(at)
-    before = np.where(chars.gaps.take(at) == JOINED, chars.kinds.take(at - 1), 0)
-    after = np.where(chars.gaps.take(at + 1) == JOINED, chars.kinds.take(at + 1, mode="clip"), 0)
-    length_before = at - edges.take(runs - 1)
-    length_after = edges.take(runs + 2, mode="clip") - at - 1
-    letter_before, letter_after = ((kind == LOWER) | (kind == UPPER) for kind in (before, after))
-    dot, apostrophe = code == ord("."), code == ord("'")
-
-    clitic = apostrophe & letter_after
-    clitic[clitic] = _among(_spelling(chars, at[clitic] + 1, length_after[clitic]), _CLITICS)
-    inner = (before == DIGIT) & (after == DIGIT) & (dot | (code == ord(",")) | (code == ord(":")))
-    inner |= (
-        letter_before
-        & letter_after
-        & (
-            (apostrophe & ~clitic)
-            | (code == ord("&"))
-            | (code == ord("_"))
-            | (dot & ((after == LOWER) | (length_after == 1)))
-        )
-    )
-    closing = dot & letter_before
-    ends_text = (chars.gaps.take(at + 1) == BREAK) & (chars.codes.take(at - 2, mode="clip") != ord("."))
-    initial = closing & (length_before == 1) & ~(ends_text & (chars.gaps.take(at - 1) != BREAK))
-    initial &= (chars.gaps.take(at - 1) != JOINED) | (chars.codes.take(at - 2, mode="clip") != ord("'"))
-    lengths = length_before[closing]
-    closing[closing] = _among(_spelling(chars, at[closing] - lengths, lengths), _ABBREVIATIONS)
-
-    starts[at[inner | initial | closing]] = False
-    starts[at[inner | clitic] + 1] = False
+    marks = _Marks(chars, starts)
+    inside = marks.inside_number() | marks.inside_name() | marks.inside_dotted_word()
+    starts[marks.at[inside | marks.closes_initial() | marks.closes_abbreviation()]] = False
+    starts[marks.at[inside | marks.opens_clitic] + 1] = False
     return starts

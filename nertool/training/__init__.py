@@ -1,1 +1,1 @@
-"""Preparation, training, comparison and distillation."""
+"""Training, comparison and distillation."""

@@ -1,16 +1,16 @@
 """The state of a run between epochs, kept so that `--resume` reaches the result of an unbroken run."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
+import msgspec
 import torch
 from safetensors.torch import save
 from torch import Tensor, nn
 
-from nertool.atomic import atomic_file
+from nertool.atomic import write_file
 from nertool.features.tables import read_arrays
+from nertool.tagging.config import Epoch
 
 
 @dataclass
@@ -19,7 +19,7 @@ class RunState:
 
     network: nn.Module
     optimisers: list[torch.optim.Optimizer]
-    history: list[dict[str, Any]] = field(default_factory=list)
+    history: list[Epoch] = field(default_factory=list)
     best: dict[str, Tensor] = field(default_factory=dict)
 
     def save(self, path: Path) -> None:
@@ -32,9 +32,7 @@ class RunState:
             for name, each in named.items()
             if each is not None
         }
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_file(path) as stream:
-            stream.write(save(tensors, {"history": json.dumps(self.history)}))
+        write_file(path, save(tensors, {"history": msgspec.json.encode(self.history).decode()}))
 
     def load(self, path: Path) -> None:
         arrays, notes = read_arrays(path)
@@ -43,7 +41,7 @@ class RunState:
             part, name = key.split("/")
             parts.setdefault(part, {})[name] = torch.tensor(array)
         self.network.load_state_dict(parts.pop("network"))
-        self.best, self.history = parts.pop("best"), json.loads(notes["history"])
+        self.best, self.history = parts.pop("best"), msgspec.json.decode(notes["history"], type=list[Epoch])
         for number, optimiser in enumerate(self.optimisers):
             state = {int(part[2:]): named for part, named in parts.items() if part.startswith(f"{number}.")}
             optimiser.load_state_dict({**optimiser.state_dict(), "state": state})

@@ -1,105 +1,117 @@
-"""Featurised sentences with the tags to be learnt."""
+"""Featurised sentences with the spans to be learnt."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from nertool.corpus.document import Document
+from nertool.crf.batches import LONGEST_WINDOW
+from nertool.document import Document
 from nertool.features.featuriser import Featuriser
 from nertool.features.hashing import PADDING
 from nertool.features.splitter import Splitter
-from nertool.tagging.batches import LONGEST_WINDOW
-from nertool.tagging.scheme import Scheme
-from nertool.text.arrays import ranges
-from nertool.text.normalise import normalise
+from nertool.tagging.spans import Spans
+from nertool.text.arrays import owners, ranges
+from nertool.text.batch import Batch
 from nertool.text.units import Units, joined_spans
 
 _CHUNK = 4000  # documents featurised at once
+_LIKELY = 0.5
 
 
-class Tagged(NamedTuple):
-    """Units with a tag each, or a row of probabilities each; `starts` marks their sentences."""
+class Annotated(NamedTuple):
+    """Units and their entities, whose scores are 1 for an annotation and a probability for a teacher's."""
 
     units: Units
-    targets: np.ndarray
+    spans: Spans
+    """In units, with labels as numbers."""
     starts: np.ndarray
+    """True for each unit that starts a sentence, with a last True."""
 
 
-def chunks(items: Sequence) -> Iterator[Sequence]:
-    return (items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK))
+def chunks(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
+    return (documents[start : start + _CHUNK] for start in range(0, len(documents), _CHUNK))
 
 
-def cut_sentences(starts: np.ndarray, inside_entity: np.ndarray) -> np.ndarray:
-    """Cut long sentences too, and never through an entity."""
+def _cut_sentences(starts: np.ndarray, spans: Spans) -> np.ndarray:
+    """Cut long sentences too, and never through a likely entity."""
+    likely = spans.pick(spans.scores > _LIKELY)
+    inside = np.zeros(len(starts), bool)
+    inside[ranges(likely.starts + 1, likely.ends - likely.starts - 1)] = True
     places = np.arange(len(starts))
-    starts = starts & ~np.append(inside_entity, False)
-    overlong = (places - np.maximum.accumulate(places * starts)) % LONGEST_WINDOW == 0
-    return overlong & ~np.append(inside_entity, False)
+    cuts = ((places - np.maximum.accumulate(places * (starts & ~inside))) % LONGEST_WINDOW == 0) & ~inside
+    return cuts | (places == places[-1])
 
 
-def entity_units(documents: Sequence[Document], units: Units) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each entity's first unit, the unit after its last, and its label."""
-    spans = joined_spans(units.origins, [each.entities for each in documents])
-    labels = np.array([entity.label for each in documents for entity in each.entities], object)
-    first = units.ends.searchsorted(spans[:, 0], side="right")
-    last = units.starts.searchsorted(spans[:, 1])
-    first[1:] = np.maximum(first[1:], last[:-1])  # a morpheme that two entities share goes to the first
-    held = first < last
-    return first[held], last[held], labels[held]
-
-
-def tag_documents(documents: Sequence[Document], splitter: Splitter, scheme: Scheme) -> Tagged:
-    """The documents' units, with their annotations as tags."""
-    texts, tokens = [each.text for each in documents], [each.tokens for each in documents]
-    chars = normalise(texts)
-    units = splitter.units(
-        texts, chars, tokens, joined_spans(chars.origins, [each.entities for each in documents])
+def annotate(documents: Sequence[Document], splitter: Splitter, labels: Sequence[str]) -> Annotated:
+    """An annotation cuts the word that it ends in. A teacher's span takes all of it."""
+    batch, entities = Batch.of(documents), [entity for each in documents for entity in each.entities]
+    offsets = joined_spans(batch.chars.origins, [each.entities for each in documents])
+    is_gold = np.array([entity.score is None for entity in entities], bool)
+    units = splitter.units(batch, offsets[is_gold])
+    first, last = (
+        units.ends.searchsorted(offsets[:, 0], side="right"),
+        units.starts.searchsorted(offsets[:, 1]),
     )
-    first, last, names = entity_units(documents, units)
-    labels = np.array([scheme.labels.index(name) for name in names], np.int64)
-    inside = np.zeros(len(units), bool)
-    inside[ranges(first + 1, last - first - 1)] = True
-    starts = cut_sentences(splitter.sentence_starts(units, tokens), inside)
-    return Tagged(units, scheme.encode(len(units), first, last, labels), starts)
+    follows = (is_gold[1:] & is_gold[:-1]).nonzero()[0] + 1  # a morpheme that two share goes to the first
+    first[follows] = np.maximum(first[follows], last[follows - 1])
+    numbers = {label: number for number, label in enumerate(labels)}
+    spans = Spans(
+        first,
+        last,
+        np.array([numbers[entity.label] for entity in entities], np.int64),
+        np.array([entity.score or 1 for entity in entities], np.float32),
+    ).pick(first < last)
+    starts = _cut_sentences(splitter.sentence_starts(batch, units), spans)
+    sentence = starts.cumsum()
+    spans = spans.pick(sentence[spans.starts] == sentence[spans.ends - 1])
+    return Annotated(units, spans.pick(spans.starts.argsort(kind="stable")), starts)
 
 
-@dataclass(frozen=True)
-class Examples:
-    """Sentences end to end. `ids` is [column, unit] and has a last unit of padding."""
+class Examples(NamedTuple):
+    """Sentences end to end."""
 
     ids: np.ndarray
-    targets: np.ndarray
+    """[column, unit], with a last unit of padding."""
     lengths: np.ndarray
+    spans: Spans
+    """Counted from the start of their sentence."""
+    span_counts: np.ndarray
 
     @classmethod
-    def of(cls, tagged: Tagged, featuriser: Featuriser) -> "Examples":
-        return cls(featuriser.ids(tagged.units), tagged.targets, np.diff(tagged.starts.nonzero()[0]))
+    def of(cls, annotated: Annotated, featuriser: Featuriser) -> "Examples":
+        edges, spans = annotated.starts.nonzero()[0], annotated.spans
+        sentences = owners(edges, spans.starts)
+        spans = spans._replace(starts=spans.starts - edges[sentences], ends=spans.ends - edges[sentences])
+        counts = np.bincount(sentences, minlength=len(edges) - 1)
+        return cls(featuriser.ids(annotated.units), np.diff(edges), spans, counts)
 
     @classmethod
     def join(cls, parts: Sequence["Examples"]) -> "Examples":
         padding = np.full((len(parts[0].ids), 1), PADDING, np.int32)
-        ids = np.hstack([*(part.ids[:, :-1] for part in parts), padding])
         return cls(
-            ids, np.concatenate([part.targets for part in parts]), np.hstack([part.lengths for part in parts])
+            np.hstack([*(part.ids[:, :-1] for part in parts), padding]),
+            np.hstack([part.lengths for part in parts]),
+            Spans(*map(np.hstack, zip(*(part.spans for part in parts), strict=True))),
+            np.hstack([part.span_counts for part in parts]),
         )
+
+    def pick(self, sentences: np.ndarray) -> "Examples":
+        def items(counts: np.ndarray) -> np.ndarray:
+            return ranges((counts.cumsum() - counts).take(sentences), counts.take(sentences))
+
+        ids = self.ids.take(np.append(items(self.lengths), -1), axis=1)
+        spans = self.spans.pick(items(self.span_counts))
+        return Examples(ids, self.lengths.take(sentences), spans, self.span_counts.take(sentences))
 
     @property
-    def first(self) -> np.ndarray:
-        return self.lengths.cumsum() - self.lengths
+    def span_rows(self) -> np.ndarray:
+        """The sentence of each span."""
+        return np.repeat(np.arange(len(self.lengths)), self.span_counts)
 
-    def sample(self, share: float | np.ndarray, generator: np.random.Generator) -> "Examples":
-        """Each sentence `share` times, on average."""
-        repeats = (share + generator.random(len(self.lengths))).astype(np.int64)
-        lengths = np.repeat(self.lengths, repeats)
-        units = ranges(np.repeat(self.first, repeats), lengths)
-        return Examples(
-            self.ids.take(np.append(units, -1), axis=1), self.targets.take(units, axis=0), lengths
-        )
 
-    def probabilities(self, places: np.ndarray, tags: int) -> np.ndarray:
-        """The targets at `places` as [..., tag], with zeros where a place is -1."""
-        rows = self.targets.take(places, axis=0)
-        rows = rows[..., None] == np.arange(tags) if self.targets.ndim == 1 else rows
-        return rows.astype(np.float32) * (places >= 0)[..., None]
+class TrainingData(Protocol):
+    chunk_count: int
+
+    def draw(self, generator: np.random.Generator) -> Iterator[Examples]:
+        """One epoch's sentences, in `chunk_count` chunks."""

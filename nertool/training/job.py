@@ -1,26 +1,30 @@
-"""What `train` and `distill` share: a corpus to start from, and a place for the model."""
+"""What `train` and `distill` share: a corpus to start from, a recipe, and a place for the model."""
 
-import hashlib
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from nertool.corpus.stored import PreparedCorpus
+from nertool.crf.scheme import Scheme
+from nertool.digests import digest
 from nertool.errors import NertoolError
 from nertool.features.splitter import Splitter
-from nertool.features.tables import Table
-from nertool.models.devices import choose_device, torch_threads
-from nertool.models.network import Network
-from nertool.tagging.choosing import open_model
+from nertool.nn.devices import choose_device, torch_threads
+from nertool.nn.network import Network
+from nertool.progress import Watcher
+from nertool.tagging.choosing import default_model, open_model
+from nertool.tagging.config import Base, ModelConfig, Reference, Schedule
 from nertool.tagging.model import Model
-from nertool.tagging.scheme import Scheme
+from nertool.text.language import LANGUAGE_NAMES
 from nertool.text.units import Units
-from nertool.training.columns import FeaturePlan
+from nertool.training.examples import TrainingData
 from nertool.training.loop import Trainer
-from nertool.training.networks import choose_architecture, finished, network_from, new_network
-from nertool.training.saving import Destination, Trained, save_model
-from nertool.training.settings import Schedule, TrainSettings
+from nertool.training.networks import finished, network_from, new_network
+from nertool.training.recipes.default import FineTuning, Recipe
+from nertool.training.recipes.paper import PaperRecipe
+from nertool.training.saving import Trained, check_out, doubt_about, save_model
+from nertool.training.train_settings import TrainSettings
 from nertool.training.validation import Validation
 from nertool.workspace import Workspace
 
@@ -28,21 +32,24 @@ _THREADED_BATCH = 1000  # units; on fewer, threads mostly wait for each other
 _FIXED_BY_BASE = ("hidden", "context", "alpha", "window", "activation", "projection")
 
 
-def _recipe_of(model: Model) -> str:
-    return "paper" if model.about["schedule"]["paper"] else "default"
+def _recipe_after(base: Model) -> Recipe:
+    return PaperRecipe() if base.config.recipe == PaperRecipe.name else FineTuning()
 
 
 def _open_base(settings: TrainSettings, corpus: PreparedCorpus, workspace: Workspace) -> Model:
     """The model to fine-tune, if it suits the corpus and the settings."""
     base = open_model(settings.base or "", corpus.lang, workspace)
-    if "architecture" not in base.about:
+    if base.config.architecture is None:
         raise NertoolError(f"{base.name} is a linear model, which can't be fine-tuned. Leave --from out.")
     clashes = [
         ("language", corpus.lang, base.lang),
         ("unit", corpus.unit, base.unit),
-        ("model", settings.model, base.about["variant"]),
-        ("recipe", settings.recipe, _recipe_of(base)),
-        *((name, getattr(settings, name), base.about["architecture"][name]) for name in _FIXED_BY_BASE),
+        ("model", settings.model, base.config.variant),
+        ("recipe", settings.recipe, _recipe_after(base).family),
+        *(
+            (name, getattr(settings, name), getattr(base.config.architecture, name))
+            for name in _FIXED_BY_BASE
+        ),
     ]
     for name, wanted, fixed in clashes:
         if wanted not in (None, fixed):
@@ -57,77 +64,106 @@ def _open_base(settings: TrainSettings, corpus: PreparedCorpus, workspace: Works
     return base
 
 
-@dataclass(frozen=True)
+@dataclass
 class Job:
     settings: TrainSettings
     workspace: Workspace
+    watcher: Watcher
     corpus: PreparedCorpus
     base: Model | None
-    destination: Destination
-    about: dict[str, Any]
-    """Goes into the model's description."""
+    recipe: Recipe
+    config: ModelConfig
+    """All that is known of the model before it is trained."""
 
     @classmethod
-    def open(cls, settings: TrainSettings, workspace: Workspace, suffix: str | None = None) -> Self:
-        """Check all that can be checked before the work. A model is named after its corpus and `suffix`."""
+    def open(
+        cls, settings: TrainSettings, workspace: Workspace, watcher: Watcher, recipe: Recipe | None = None
+    ) -> Self:
+        """Check all that can be checked before the work."""
         corpus = PreparedCorpus.choose(workspace, settings.data, settings.lang)
         base = _open_base(settings, corpus, workspace) if settings.base else None
-        if base:
-            settings = replace(settings, model=base.about["variant"], recipe=_recipe_of(base))
-        settings = replace(settings, model=settings.model or "bi-lstm-crf")
-        folder = Path(settings.out or workspace.path("model", f"{corpus.name}-{suffix or settings.model}"))
-        destination = Destination(folder, chosen=bool(settings.out))
-        destination.check()
+        if base and not (recipe and recipe.family == _recipe_after(base).family):
+            recipe = _recipe_after(base)
+        recipe = recipe or (PaperRecipe() if settings.recipe == PaperRecipe.family else Recipe())
+        if settings.out:
+            check_out(Path(settings.out))
         choose_device(settings.device)
-        about = {
-            "corpus": {"name": corpus.name, "digest": corpus.digest},
-            "base": base and {"name": base.name, "created": base.about["created"]},
-            "default": not (corpus.starter or settings.out),
-        }
-        return cls(settings, workspace, corpus, base, destination, about)
-
-    @property
-    def paper(self) -> bool:
-        return self.settings.recipe == "paper"
+        config = ModelConfig(
+            format=ModelConfig.FORMAT,
+            lang=corpus.config.lang,
+            unit=corpus.unit,
+            labels=corpus.labels,
+            variant=base.config.variant if base else settings.model or "bi-lstm-crf",
+            recipe=recipe.name,
+            whole_tokens=recipe.whole_tokens,
+            prefixes=recipe.prefixes,
+            corpus=Reference(corpus.name, corpus.config.digest),
+            base=Base(base.name, base.config.created, base.config.corpora) if base else None,
+            default=not (corpus.config.starter or settings.out),
+        )
+        return cls(settings, workspace, watcher, corpus, base, recipe, config)
 
     @property
     def splitter(self) -> Splitter:
-        return Splitter(self.corpus.lang, self.corpus.unit, whole_tokens=self.paper)
+        return Splitter(self.corpus.lang, self.corpus.unit, self.recipe.whole_tokens)
 
     @property
     def scheme(self) -> Scheme:
-        return Scheme(self.corpus.labels, "BI" if self.paper else "BIES")
-
-    def tables(self) -> list[Table | None]:
-        """The corpus's own vectors and gazetteer, where it has them."""
-        return [Table.load(path) if path else None for path in (self.corpus.vectors, self.corpus.gazetteer)]
+        return Scheme(self.config.labels, self.recipe.prefixes)
 
     def network(self, batches: Iterable[Units], schedule: Schedule) -> Network:
+        """`batches` give a new network its vocabularies."""
         if self.base:
-            return network_from(self.base, self.scheme, schedule)
-        plan = FeaturePlan(self.corpus.lang, self.corpus.unit, self.paper, *self.tables())
-        return new_network(choose_architecture(self.settings), plan, batches, self.scheme, schedule)
+            return network_from(self.base, self.recipe, self.scheme, schedule)
+        shape = self.settings.over(self.recipe.architecture(self.config.variant))
+        if self.settings.context and not self.recipe.architecture(shape.variant).context:
+            raise NertoolError(f"{shape.variant} has no context units. Leave --context out, or use scrn-crf.")
+        return new_network(shape, self.recipe, self.corpus, batches, self.scheme, schedule)
 
-    def save(self, trained: Trained, validation: Validation) -> Path:
-        trained = replace(trained, about=trained.about | self.about)
-        return save_model(trained, validation, self.destination, calibrate=not self.paper)
-
-    def fit(self, trainer: Trainer) -> Path:
+    def fit(self, network: Network, schedule: Schedule, data: TrainingData, validation: Validation) -> Path:
         """A checkpoint is named after everything that shapes the run, so only that run resumes from it."""
-        run = repr(
-            [self.about, asdict(trainer.schedule), asdict(trainer.network.shape), str(self.settings.out)]
+        base = self.base and self.base.config.checksum
+        run = digest(
+            self.config.corpus, self.config.distilled, base, schedule, network.shape, self.settings.out
         )
-        checkpoint = (
-            self.workspace.root
-            / "checkpoints"
-            / f"{hashlib.sha256(run.encode()).hexdigest()[:16]}.safetensors"
-        )
-        trainer.network.to(choose_device(self.settings.device))
-        small = trainer.schedule.batch_size < _THREADED_BATCH
-        with torch_threads(self.settings.threads or (1 if small else None)):
-            history = trainer.fit(checkpoint, resume=self.settings.resume)
-        folder = self.save(
-            finished(trainer.network, trainer.splitter, trainer.schedule, history), trainer.validation
-        )
+        checkpoint = self.workspace.root / "checkpoints" / f"{run}.safetensors"
+        network.to(choose_device(self.settings.device))
+        trainer = Trainer(network, self.splitter, self.recipe, schedule, data, validation, self.watcher)
+        try:
+            with torch_threads(
+                self.settings.threads or (1 if schedule.batch_size < _THREADED_BATCH else None)
+            ):
+                history = trainer.fit(checkpoint, resume=self.settings.resume)
+            folder = self.save(finished(network, self.config, self.recipe, schedule, history), validation)
+        except (KeyboardInterrupt, SystemExit, OSError):
+            if checkpoint.exists():
+                self.watcher.note("Training is unfinished. The same command with --resume goes on with it.")
+            raise
         checkpoint.unlink(missing_ok=True)
         return folder
+
+    def save(self, trained: Trained, validation: Validation) -> Path:
+        out, suffix = self.settings.out, "distilled" if self.config.distilled else self.config.variant
+        folder = Path(out) if out else self.workspace.path(ModelConfig.PLURAL, f"{self.corpus.name}-{suffix}")
+        folder = save_model(trained, validation, folder, renumber=not out, calibrate=self.recipe.calibrates)
+        self._announce(folder, ModelConfig.read(folder))
+        return folder
+
+    def _announce(self, folder: Path, config: ModelConfig) -> None:
+        """Say which model a bare `tag` now uses, and why."""
+        valid, language = config.scores["valid"].micro, LANGUAGE_NAMES[config.lang]
+        self.watcher.note(f"Wrote {folder}. Validation F1: {valid.f1:.2f}")
+        if config.default:
+            return self.watcher.note(
+                f"`nertool tag` now uses it for {language}, as the last model trained here. "
+                "`nertool use builtin` goes back."
+            )
+        if self.corpus.config.starter:
+            reason = "it learnt only from the starter data, which is for trying the commands"
+        else:
+            reason = "it was written to --out" if self.settings.out else doubt_about(valid) or ""
+        current = Path(default_model(config.lang, self.workspace)).name
+        return self.watcher.note(
+            f"`nertool tag` still uses {current} for {language}, and not this model: {reason}. "
+            f"`nertool use {folder if self.settings.out else folder.name}` makes it the default."
+        )

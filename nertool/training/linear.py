@@ -4,28 +4,28 @@ import time
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pycrfsuite
+from msgspec.structs import replace
 from safetensors.numpy import save
 from scipy.cluster.vq import kmeans2, vq
 
-from nertool.corpus.document import Document
+from nertool.atomic import in_temporary_folder
+from nertool.crf.scheme import OUTSIDE
+from nertool.document import Document
 from nertool.errors import NertoolError
 from nertool.features.featuriser import VECTORS, Featuriser
-from nertool.features.splitter import Splitter
 from nertool.tagging.linear import REACH, LinearScorer, neighbours
 from nertool.tagging.model import WEIGHTS
-from nertool.tagging.scheme import OUTSIDE, Scheme
 from nertool.text.arrays import owners
 from nertool.text.units import Units, joined_spans
-from nertool.training.columns import FeaturePlan, new_featuriser
-from nertool.training.examples import tag_documents
+from nertool.training.examples import annotate
+from nertool.training.feature_plan import new_featuriser
+from nertool.training.job import Job
+from nertool.training.recipes.paper import PaperRecipe
 from nertool.training.saving import Trained
-from nertool.training.settings import TrainSettings
 
 _CLUSTERS = (64, 512)
 _WINDOW = 2 * REACH + 1
@@ -63,10 +63,10 @@ def _fit(
     trainer = pycrfsuite.Trainer(algorithm, parameters, verbose=False)
     for items, outputs in sequences:
         trainer.append(items, list(map(str, outputs)))
-    with TemporaryDirectory() as folder:
-        trainer.train(path := str(Path(folder, "model")))
+    with in_temporary_folder():
+        trainer.train("model")
         tagger = pycrfsuite.Tagger()
-        with tagger.open(path):
+        with tagger.open("model"):
             return tagger.info()
 
 
@@ -93,19 +93,17 @@ def _parts_of_speech(documents: Sequence[Document], units: Units) -> np.ndarray 
     return np.unique(np.array(names), return_inverse=True)[1][owners(starts, units.starts)]
 
 
-def train_linear(
-    documents: Sequence[Document],
-    splitter: Splitter,
-    scheme: Scheme,
-    plan: FeaturePlan,
-    settings: TrainSettings,
-) -> Trained:
+def train_linear(documents: Sequence[Document], job: Job) -> Trained:
     """`--epochs` bounds the L-BFGS iterations, and `--weight-decay` is the L2 coefficient."""
+    settings, corpus, scheme = job.settings, job.corpus, job.scheme
     for name in _NETWORK_ONLY.split():
         if getattr(settings, name) is not None:
             raise NertoolError(f"crf is a linear model, and has no --{name.replace('_', '-')}.")
-    units, tags, starts = tag_documents(documents, splitter, scheme)
-    featuriser, _ = new_featuriser(plan, [units], seed=0)
+    units, spans, starts = annotate(documents, job.splitter, scheme.labels)
+    tags = scheme.encode(len(units), spans.starts, spans.ends, spans.labels)
+    featuriser, _ = new_featuriser(
+        PaperRecipe().linear_features(corpus.lang, corpus.unit), corpus, [units], 0
+    )
     arrays = {"clusters": _clusters(featuriser, units)}
     scorer = LinearScorer(featuriser, arrays)
     sizes = [
@@ -114,7 +112,7 @@ def train_linear(
     sizes += [count + 1 for count in _CLUSTERS]
     values, vectors = scorer.features(units)
 
-    parts = _parts_of_speech(documents, units) if splitter.unit == "word" else None
+    parts = _parts_of_speech(documents, units) if corpus.unit == "word" else None
     if parts is not None:
         words = zip(_items(values, vectors[:, :0], neighbours(units.bounds)), parts, strict=True)
         fitted = _fit((([item], [part]) for item, part in words), "ap", max_iterations=4)
@@ -141,12 +139,9 @@ def train_linear(
     arrays |= {"from_outside": transitions[OUTSIDE].copy(), "to_outside": transitions[:, OUTSIDE].copy()}
     # CRFsuite knows nothing of a tag that the corpus never has, so it must never win.
     allowed = scheme.legal & np.isin(np.arange(len(scheme)), [OUTSIDE, *np.unique(tags)])
-    about = {
-        "variant": "crf",
-        "parameters": len(fitted.state_features) + len(fitted.transitions),
-        "sentences_per_second": iterations * (len(edges) - 1) / (time.perf_counter() - began),
-        "history": [],
-    }
-    return Trained(
-        splitter, scheme, featuriser, np.where(allowed, transitions, -np.inf), {WEIGHTS: save(arrays)}, about
+    config = replace(
+        job.config,
+        parameters=len(fitted.state_features) + len(fitted.transitions),
+        sentences_per_second=iterations * (len(edges) - 1) / (time.perf_counter() - began),
     )
+    return Trained(config, featuriser, np.where(allowed, transitions, -np.inf), {WEIGHTS: save(arrays)})

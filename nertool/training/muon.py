@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
-from nertool.models.devices import has_fast_bfloat16
+from nertool.nn.devices import has_fast_bfloat16
 
 _MOMENTUM = 0.95
 _ITERATIONS = 4
@@ -31,7 +31,7 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
 
 class Muon(torch.optim.Optimizer):
     def __init__(self, matrices: Iterable[Tensor], weight_decay: float) -> None:
-        super().__init__(matrices, {"lr": 0.0, "pace": 1, "weight_decay": weight_decay})
+        super().__init__(matrices, {"lr": 0.0, "rate_factor": 1, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]

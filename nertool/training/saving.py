@@ -1,101 +1,73 @@
-"""Writing a model folder, whole or not at all."""
+"""Where a new model goes, and whether it becomes the default."""
 
-import json
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from safetensors.numpy import save
+from msgspec.structs import replace
 
 from nertool.atomic import scratch_folder
 from nertool.errors import NertoolError
 from nertool.features.featuriser import Featuriser
-from nertool.features.splitter import Splitter
 from nertool.features.vectors import default_vectors
 from nertool.resources import data_folder
-from nertool.tagging.model import DECODER, FORMAT, Model
-from nertool.tagging.scheme import Scheme
+from nertool.scores import Score
+from nertool.tagging.config import ModelConfig, Reference
+from nertool.tagging.model import Model
 from nertool.training.validation import Validation
 from nertool.workspace import publish
 
-
-@dataclass(frozen=True)
-class Destination:
-    folder: Path
-    chosen: bool
-    """Whether the user named it. Otherwise a name that is taken gets a number."""
-    share_vectors: bool = False
-    """Whether to refer to the default vectors by hash instead of copying them, as bundled models do."""
-
-    def check(self) -> None:
-        if self.chosen and self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
-            raise NertoolError(f"{self.folder} exists, and nertool never overwrites. Give another --out.")
-        if self.folder.resolve() == Path.cwd():
-            raise NertoolError(
-                "--out can't be the folder that you are in. Give a new one, such as --out model."
-            )
-        self.folder.absolute().parent.mkdir(parents=True, exist_ok=True)
+_LEAST_F1 = 50
+_LEAST_ENTITIES = 10
 
 
-@dataclass(frozen=True)
-class Trained:
-    """A model in memory. `files` are its scorer's own, and `about` goes into its description."""
+class Trained(NamedTuple):
+    """A model in memory. `files` are its scorer's own."""
 
-    splitter: Splitter
-    scheme: Scheme
+    config: ModelConfig
     featuriser: Featuriser
     transitions: np.ndarray
     files: Mapping[str, bytes]
-    about: dict[str, Any] = field(default_factory=dict)
 
 
-def _shared_tables(featuriser: Featuriser) -> dict[str, dict[str, str]]:
-    defaults = {
-        default_vectors(path.stem).digest: path.stem
-        for path in data_folder("embeddings").glob("*.safetensors")
-    }
-    return {
-        name: {"name": defaults[table.digest], "digest": table.digest}
-        for name, table in featuriser.tables.items()
-        if table.digest in defaults
-    }
+def doubt_about(valid: Score) -> str | None:
+    """Why a model with this validation score should not become the default, if it should not."""
+    if valid.gold < _LEAST_ENTITIES:
+        return (
+            f"it was validated on only {valid.gold} entities, and it takes {_LEAST_ENTITIES} to judge a model"
+        )
+    return f"its validation F1 is below {_LEAST_F1}" if valid.f1 < _LEAST_F1 else None
+
+
+def shared_tables(featuriser: Featuriser) -> dict[str, Reference]:
+    """Those of its tables that are nertool's own vectors."""
+    files = data_folder("embeddings").glob("*.safetensors")
+    names = {default_vectors(path.stem).digest: path.stem for path in files}
+    tables = featuriser.tables.items()
+    return {name: Reference(names[each.digest], each.digest) for name, each in tables if each.digest in names}
+
+
+def check_out(folder: Path) -> None:
+    """Refuse a folder that the user named, if a model can't go there."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise NertoolError(f"{folder} exists, and nertool never overwrites. Give another --out.")
+    if folder.resolve() == Path.cwd():
+        raise NertoolError("--out can't be the folder that you are in. Give a new one, such as --out model.")
+    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
 
 
 def save_model(
-    trained: Trained, validation: Validation, destination: Destination, *, calibrate: bool
+    trained: Trained, validation: Validation, folder: Path, *, renumber: bool, calibrate: bool
 ) -> Path:
-    """The recorded scores are those of the folder as written, quantised."""
-    splitter, featuriser = trained.splitter, trained.featuriser
-    shared = _shared_tables(featuriser) if destination.share_vectors else {}
-    target = destination.folder.resolve()
-    with scratch_folder(target) as scratch:
-        for name, content in {**trained.files, DECODER: save({"transitions": trained.transitions})}.items():
-            (scratch / name).write_bytes(content)
-        for name in featuriser.tables.keys() - shared.keys():
-            featuriser.tables[name].save(scratch / f"{name}.safetensors")
-        about = {
-            "format": FORMAT,
-            "lang": splitter.lang,
-            "unit": splitter.unit,
-            "whole_tokens": splitter.whole_tokens,
-            "labels": trained.scheme.labels,
-            "prefixes": trained.scheme.prefixes,
-            "temperature": 1.0,
-            "columns": featuriser.columns,
-            "tables": sorted(featuriser.tables),
-            "shared_tables": shared,
-            "files": {path.name: path.stat().st_size for path in sorted(scratch.iterdir())},
-            **trained.about,
-        }
-        description = scratch / "model.json"
-        description.write_text(json.dumps(about), encoding="utf-8")
-        recogniser = Model(scratch).recogniser
-        if calibrate:
-            about["temperature"] = validation.temperature(recogniser)
-        about |= {"scores": {"valid": validation.scores(recogniser)[0].as_dict()}, "created": time.time()}
-        description.write_text(json.dumps(about, indent=1) + "\n", encoding="utf-8")
-        published = publish(scratch, target, renumber=not destination.chosen)
-    return destination.folder.with_name(published.name) if not destination.chosen else destination.folder
+    """Whole or not at all. The recorded scores are those of the folder as written, quantised."""
+    with scratch_folder(folder.resolve()) as scratch:
+        model = Model.save(scratch, *trained)
+        temperature = validation.temperature(model.recogniser) if calibrate else 1.0
+        scores = validation.scores(model.recogniser)[0]
+        default = model.config.default and not doubt_about(scores.micro)
+        config = replace(model.config, temperature=temperature, scores={"valid": scores}, default=default)
+        replace(config, created=time.time()).write(scratch)
+        published = publish(scratch, folder.resolve(), renumber=renumber)
+    return folder.with_name(published.name) if renumber else folder

@@ -1,54 +1,38 @@
 """More training sentences, made by putting other names of the same label in a sentence's slots."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 from random import Random
 
 import numpy as np
 
-from nertool.corpus.document import Document, Entity
-from nertool.features.featuriser import Featuriser
-from nertool.features.splitter import Splitter
-from nertool.tagging.scheme import Scheme
-from nertool.training.examples import Examples, chunks, tag_documents
+from nertool.document import Document, Entity, rewrite
 
 
-def _slot(name: str, label: str) -> tuple[str, bool, bool]:
+def _slot(entity: Entity) -> tuple[str, bool, bool]:
     """Names fit a slot if they agree in capitals and in the final consonant, which picks a particle."""
-    code = ord(name[-1]) - ord("가")
-    return label, name.isupper(), 0 <= code < 11172 and code % 28 > 0
+    code = ord(entity.text[-1]) - ord("가")
+    return entity.label, entity.text.isupper(), 0 <= code < 11172 and code % 28 > 0
 
 
 class NameSwapper:
-    def __init__(self, names: Iterable[tuple[str, str]]) -> None:
-        """`names` holds pairs of a name and its label. Each distinct one is drawn as often as any other."""
+    def __init__(self, documents: Sequence[Document], share: float) -> None:
+        """Each distinct name of the documents is drawn as often as any other."""
+        self._documents, self._share = [each for each in documents if each.entities], share
         self._pools = defaultdict(list)
-        for name, label in dict.fromkeys(names):
-            self._pools[_slot(name, label)].append(name)
+        for entity in {each[:2]: each for document in documents for each in document.entities}.values():
+            self._pools[_slot(entity)].append(entity.text)
 
     def swap(self, document: Document, random: Random) -> Document:
-        text, entities, done = "", [], 0
-        for old in document.entities:
-            name = random.choice(self._pools.get(_slot(old.text, old.label)) or [old.text])
-            text += document.text[done : old.start]
-            entities.append(Entity(name, old.label, len(text), len(text) + len(name)))
-            text, done = text + name, old.end
-        return Document(text + document.text[done:], entities)
+        pieces = rewrite(document.text, document.entities, lambda old: random.choice(self._pools[_slot(old)]))
+        ends = list(accumulate(map(len, pieces)))
+        names = zip(pieces[1::2], document.entities, ends[::2], ends[1::2], strict=False)
+        return Document(
+            "".join(pieces), [Entity(name, old.label, start, end) for name, old, start, end in names]
+        )
 
-    def copies(self, documents: Sequence[Document], share: float, seed: int) -> list[Document]:
-        """Swapped copies of about `share` of the documents that have entities."""
-        random = Random(seed)
-        return [self.swap(each, random) for each in documents if each.entities and random.random() < share]
-
-
-def swapped_examples(
-    documents: Sequence[Document], share: float, splitter: Splitter, scheme: Scheme, featuriser: Featuriser
-) -> Callable[[np.random.Generator], list[Examples]]:
-    """Draws copies of `share` of the documents with other names in them. Morphemes can't be swapped."""
-    swapper = NameSwapper((entity.text, entity.label) for each in documents for entity in each.entities)
-
-    def draw(generator: np.random.Generator) -> list[Examples]:
-        copies = swapper.copies(documents, share, int(generator.integers(2**62)))
-        return [Examples.of(tag_documents(some, splitter, scheme), featuriser) for some in chunks(copies)]
-
-    return draw if share and splitter.unit != "morpheme" else lambda _: []
+    def copies(self, generator: np.random.Generator) -> list[Document]:
+        """Swapped copies of about the share of the documents that have entities."""
+        random = Random(int(generator.integers(2**62)))
+        return [self.swap(each, random) for each in self._documents if random.random() < self._share]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nertool.corpus.document import Document
-from nertool.evaluation.scores import Scores, score, spans
+from nertool.document import Document
+from nertool.scores import Scores, score, spans
 from nertool.tagging.found import Found
 from nertool.tagging.recogniser import Recogniser
-from nertool.text.normalise import normalise
+from nertool.text.batch import Batch
 from nertool.training.examples import chunks
 
 _TEMPERATURES = (0.7, 3.0)
@@ -24,12 +24,9 @@ class HeldOut(NamedTuple):
 
 def predict(recogniser: Recogniser, documents: Sequence[Document]) -> list[Document]:
     found = Found.empty()
-    for some in chunks(documents):
-        texts = [each.text for each in some]
-        chars = normalise(texts)
-        entities = recogniser.find(texts, chars, [each.tokens for each in some])
-        found.add(texts, [recogniser.splitter.lang] * len(texts), chars.origins, entities)
-    return found.documents([each.text for each in documents])
+    for batch in map(Batch.of, chunks(documents)):
+        found.add(batch.texts, batch.chars.origins, [], recogniser.find(batch))
+    return [Document(each.text, entities) for each, entities in zip(documents, found.entities(), strict=True)]
 
 
 @dataclass(frozen=True)
@@ -44,8 +41,8 @@ class Validation:
     def f1(self, recogniser: Recogniser) -> float:
         return float(np.mean([each.micro.f1 for each in self.scores(recogniser)]))
 
-    def _surprise(self, recogniser: Recogniser) -> float:
-        """The log loss of the entities' scores as bets that they are right."""
+    def _log_loss(self, recogniser: Recogniser) -> float:
+        """Of the entities' scores as bets that they are right."""
         total = 0.0
         for documents, labels in self.sets:
             right = spans(documents)
@@ -63,7 +60,7 @@ class Validation:
         from scipy.optimize import minimize_scalar
 
         best = minimize_scalar(
-            lambda temperature: self._surprise(replace(recogniser, temperature=temperature)),
+            lambda temperature: self._log_loss(replace(recogniser, temperature=temperature)),
             bounds=_TEMPERATURES,
             options={"xatol": 0.03},
         )

@@ -1,13 +1,12 @@
 import json
-
-from typer.testing import CliRunner
-
-from nertool.cli.main import make_app
+import subprocess
+import sys
 
 
 def convert(tmp_path, content, *flags):
     (tmp_path / "corpus").write_text(content, encoding="utf-8")
-    return CliRunner().invoke(make_app(["convert"]), ["convert", str(tmp_path / "corpus"), *flags])
+    command = [sys.executable, "-m", "nertool", "convert", tmp_path / "corpus", *flags]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
 
 
 def test_data_goes_to_stdout_and_repairs_to_stderr(tmp_path):

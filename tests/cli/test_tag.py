@@ -13,7 +13,7 @@ from subprocess import PIPE
 import psutil
 import pytest
 
-from nertool.tagging.tagger import load
+from nertool import load
 
 TAG = [sys.executable, "-m", "nertool", "tag"]
 LINE = b"Maria Lopez flew to London on Monday.\n"

@@ -36,7 +36,11 @@ def test_the_chain_works_in_an_empty_folder_and_a_starter_model_is_never_the_def
 
     evaluate, tag = (line.partition("nertool ")[2] for line in trained.stderr.splitlines()[-2:])
     assert 0 <= json.loads(run(prepared, f"{evaluate} --json").stdout)["micro"]["f1"] <= 100
+    (prepared / "news.txt").write_text(NEWS, encoding="utf-8")
     assert "scrn-crf" in run(prepared, tag).stderr
+    assert (
+        "still uses builtin for Korean, and not this model: it learnt only from the starter" in trained.stderr
+    )
 
 
 def test_ctrl_c_ends_training_without_a_traceback_or_a_model(prepared):
@@ -44,6 +48,7 @@ def test_ctrl_c_ends_training_without_a_traceback_or_a_model(prepared):
     with subprocess.Popen([*NERTOOL, *options], cwd=prepared, stderr=subprocess.PIPE, text=True) as process:
         assert any(line.startswith("epoch") for line in process.stderr)
         process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.stderr.read()
+        assert "Traceback" not in (said := process.stderr.read())
+    assert "--resume" in said
     assert process.returncode == 130
     assert not list(prepared.glob("*stopped*"))

@@ -1,5 +1,5 @@
 from nertool.corpus.by_language import assign_languages
-from nertool.corpus.document import Document
+from nertool.document import Document
 
 ENGLISH, KOREAN = "Mara went home to Quito early.", "수아는 일찍 목포로 돌아갔다."
 

@@ -3,8 +3,9 @@ import huggingface_hub
 import pytest
 
 from nertool.corpus.hub import is_dataset, read_dataset
-from nertool.corpus.reading import read_file
 from nertool.errors import NertoolError
+from nertool.formats.options import ReadOptions
+from nertool.formats.reading import read_file
 
 
 def classes(*names):
@@ -55,13 +56,13 @@ def hub(monkeypatch):
     ],
 )
 def test_hub_sources(hub, source, request_):
-    readings = read_dataset(source)
+    readings = read_dataset(source, ReadOptions())
     assert (hub, list(readings)) == ([request_], ["train", "validation"])
     check_conll(readings["train"])
 
 
 def test_klue_is_read_by_character(hub):
-    first, second = read_dataset("klue")["train"].documents
+    first, second = read_dataset("klue", ReadOptions())["train"].documents
     assert (first.text, first.entities, first.tokens) == ("부산 팀", [("부산", "LC", 0, 2, None)], None)
     assert second.text == "좋다"
 
@@ -73,25 +74,25 @@ def test_an_unreachable_hub_is_asked_once_and_the_message_says_what_to_do(hub, m
 
     monkeypatch.setattr(huggingface_hub, "dataset_info", time_out)
     with pytest.raises(NertoolError, match="save_to_disk"):
-        read_dataset("klue")
+        read_dataset("klue", ReadOptions())
     assert not hub
 
 
 def test_a_name_needs_its_owner(hub):
     with pytest.raises(NertoolError, match="hf:OWNER/NAME"):
-        read_dataset("hf:trips")
+        read_dataset("hf:trips", ReadOptions())
 
 
 def test_saved_folders_and_parquet(tmp_path):
     datasets.DatasetDict(test=CONLL).save_to_disk(tmp_path / "both")
     assert is_dataset(str(tmp_path / "both")) and is_dataset(str(tmp_path / "both/test"))
-    check_conll(read_dataset(str(tmp_path / "both"))["test"])
-    check_conll(read_dataset(str(tmp_path / "both/test"))["train"])
+    check_conll(read_dataset(str(tmp_path / "both"), ReadOptions())["test"])
+    check_conll(read_dataset(str(tmp_path / "both/test"), ReadOptions())["train"])
     CONLL.to_parquet(tmp_path / "corpus.parquet")
     check_conll(read_file(tmp_path / "corpus.parquet"))
     next((tmp_path / "both/test").glob("*.arrow")).unlink()
     with pytest.raises(NertoolError, match="not a whole saved dataset"):
-        read_dataset(str(tmp_path / "both"))
+        read_dataset(str(tmp_path / "both"), ReadOptions())
 
 
 def test_a_local_folder_wins_over_a_name_on_the_hub(tmp_path, monkeypatch):

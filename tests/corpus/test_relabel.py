@@ -1,7 +1,7 @@
 import pytest
 
-from nertool.corpus.document import Document, Entity
 from nertool.corpus.relabel import relabel
+from nertool.document import Document, Entity
 from nertool.errors import NertoolError
 
 FINE = "PS_NAME LCP_COUNTRY OGG_SPORTS DT_DAY TMIG_GENRE WORK_OF_ART"

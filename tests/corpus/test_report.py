@@ -1,5 +1,5 @@
-from nertool.corpus.document import Document, Entity
 from nertool.corpus.report import Conflict, Leak, SplitCounts, examine
+from nertool.document import Document, Entity
 
 
 def split(file, *rows):

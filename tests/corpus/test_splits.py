@@ -3,8 +3,8 @@ import unicodedata
 
 import pytest
 
-from nertool.corpus.document import Document, Entity
 from nertool.corpus.splits import complete_splits
+from nertool.document import Document, Entity
 from nertool.errors import NertoolError
 
 

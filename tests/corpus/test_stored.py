@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from nertool.corpus.document import Document, Entity
 from nertool.corpus.stored import SPLITS, VECTORS, PreparedCorpus, write_corpus
+from nertool.document import Document, Entity
 from nertool.errors import NertoolError
 from nertool.text.tokens import Token
 
@@ -26,7 +26,7 @@ CONTENT = {
 
 def written(folder, content=CONTENT):
     folder.mkdir(exist_ok=True)
-    write_corpus(folder, content, ABOUT)
+    write_corpus(folder, content, **ABOUT)
     return PreparedCorpus.open(folder)
 
 
@@ -43,16 +43,17 @@ def test_round_trip(tmp_path):
 
 
 def test_the_digest_follows_the_content_and_not_its_origin(tmp_path):
-    digest = PreparedCorpus.open(STORED).digest
+    digest = PreparedCorpus.open(STORED).config.digest
     first = CONTENT["train"][0]
     assert (
-        written(tmp_path / "a", CONTENT | {"train": [replace(first, file="b", group="b#1")]}).digest == digest
+        written(tmp_path / "a", CONTENT | {"train": [replace(first, file="b", group="b#1")]}).config.digest
+        == digest
     )
-    assert written(tmp_path / "b", CONTENT | {"train": [replace(first, entities=[])]}).digest != digest
+    assert written(tmp_path / "b", CONTENT | {"train": [replace(first, entities=[])]}).config.digest != digest
     (tmp_path / "c").mkdir()
     (tmp_path / "c" / VECTORS).write_bytes(b"table")
     with_vectors = written(tmp_path / "c")
-    assert with_vectors.digest != digest and with_vectors.vectors == tmp_path / "c" / VECTORS
+    assert with_vectors.config.digest != digest and with_vectors.vectors == tmp_path / "c" / VECTORS
 
 
 @pytest.mark.parametrize("name", ["corpus.json", "train.jsonl"])

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from nertool.corpus.document import Document, Entity
+from nertool.document import Document, Entity
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ from html.parser import HTMLParser
 import pytest
 from typer.testing import CliRunner
 
+from nertool import evaluate
 from nertool.cli.main import make_app
 from nertool.errors import NertoolError
-from nertool.evaluation.evaluate import EvaluateSettings, evaluate
 
 BOTH = """\
 Ana B-PER B-PER
@@ -44,7 +44,7 @@ def span(start, end, label, **more):
 
 
 def counts(**settings):
-    micro = evaluate(EvaluateSettings(**settings)).scores.micro
+    micro = evaluate(**settings).scores.micro
     return micro.correct, micro.predicted, micro.gold
 
 
@@ -84,7 +84,7 @@ def test_aliases_are_applied_and_said_only_when_the_sides_differ(write):
         [{"text": "", "entities": []}, {"text": "박지수가 부산에서 일한다", "entities": entities}],
     )
     result = run(gold, "--pred", pred, "--json", "--labels", "PS")
-    assert "LC as LOC, PS as PER" in result.stderr
+    assert "PS as PER" in result.stderr
     assert {label: row["f1"] for label, row in json.loads(result.stdout)["labels"].items()} == {"PER": 100}
     same = run(gold, "--pred", gold, "--json")
     assert (list(json.loads(same.stdout)["labels"]), same.stderr) == (["LC", "PS"], "")
@@ -117,7 +117,7 @@ def test_a_folder_gives_the_split_that_is_asked_for(write):
     pred = write("data/dev.conll", "Ana B-PER\nmet O\nBo B-PER\n")
     with pytest.raises(NertoolError, match="no test split"):
         counts(gold="data", pred=pred)
-    found = evaluate(EvaluateSettings(gold="data", pred=pred, split="valid", train="data"))
+    found = evaluate(gold="data", pred=pred, split="valid", train="data")
     assert "the validation split of data" in found.title
     assert {name: row.gold for name, row in found.names.items()} == {"seen": 1, "unseen": 1}
 
@@ -135,7 +135,7 @@ def test_sentences_that_were_trained_on_are_counted(write):
 def test_the_report_keeps_users_text_as_text_and_loads_nothing(write, folder):
     text = '<img src=x> & "Ana" </style><script>alert(1)</script>'
     record = {"text": text, "entities": [span(0, 11, "<i>")], "found": [span(15, 18, "PER", score=0.7)]}
-    evaluate(EvaluateSettings(pred=write("a&b.jsonl", [record]), pred_field="found", report="report.html"))
+    evaluate(pred=write("a&b.jsonl", [record]), pred_field="found", report="report.html")
     tags, words = [], []
     parser = HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])

@@ -4,13 +4,15 @@ from itertools import product
 
 import pytest
 
+from nertool import load
+from nertool.corpus.stored import PreparedCorpus
 from nertool.errors import NertoolError
 from nertool.evaluation.evaluate import EvaluateSettings, evaluate
-from nertool.tagging.tagger import load
-from nertool.training.prepare import PrepareSettings, prepare
-from nertool.training.settings import TrainSettings
+from nertool.pipeline.prepare import PrepareSettings, prepare
+from nertool.tagging.config import ModelConfig
 from nertool.training.train import train
-from nertool.workspace import Workspace, read_description
+from nertool.training.train_settings import TrainSettings
+from nertool.workspace import Workspace
 
 
 @pytest.fixture(scope="module")
@@ -29,31 +31,30 @@ def workspace(tmp_path_factory):
     }
     for name, text in texts.items():
         (workspace.root / name).write_text(text, encoding="utf-8")
-        prepare(PrepareSettings(sources=[str(workspace.root / name)], name=name), workspace)
+        prepare(PrepareSettings(sources=[str(workspace.root / name)], name=name, valid=0.25), workspace)
     for name in reversed(texts):
         train(
-            TrainSettings("senna", data=name, hidden=16, epochs=12, learning_rate=0.02, threads=1), workspace
+            TrainSettings(model="senna", data=name, hidden=16, epochs=12, learning_rate=0.02, threads=1),
+            workspace,
         )
     return workspace
 
 
 def test_bare_evaluate_scores_the_last_model_on_its_own_test_split(workspace):
     found = evaluate(EvaluateSettings(), workspace)
-    counts = read_description(workspace.find("corpus", "trips"), "corpus")["counts"]["test"]
+    counts = PreparedCorpus.choose(workspace, "trips", None).config.counts["test"]
     assert found.title == "trips-senna on the test split of trips"
-    assert (len(found.gold), found.scores.micro.gold) == (counts["sentences"], counts["entities"])
-    assert found.names["seen"].gold == counts["entities"]
+    assert (len(found.gold), found.scores.micro.gold) == (counts.sentences, counts.entities)
+    assert found.names["seen"].gold == counts.entities
     assert evaluate(EvaluateSettings(lang="ko"), workspace).data == "여행"
 
 
 def test_the_validation_score_is_the_one_that_training_recorded(workspace, tmp_path):
     found = evaluate(EvaluateSettings(split="valid", report=tmp_path / "report.html"), workspace)
-    about = read_description(workspace.last_model(None), "model")
+    (_, config), *_ = workspace.contents(ModelConfig)
     assert "validation split" in found.title
-    assert found.scores.micro.f1 == about["scores"]["valid"]["micro"]["f1"] > 50
-    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("<circle") == 2 * len(
-        about["history"]
-    )
+    assert found.scores.micro.f1 == config.scores["valid"].micro.f1 > 50
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("<circle") == 2 * len(config.history)
 
 
 def test_a_model_scores_as_its_own_output_does(workspace, tmp_path):
@@ -82,7 +83,7 @@ def test_with_nothing_to_score_it_says_what_to_do(workspace, tmp_path):
     empty = Workspace(tmp_path / "empty")
     with pytest.raises(NertoolError, match="nertool train"):
         evaluate(EvaluateSettings(), empty)
-    model = shutil.copytree(workspace.last_model(None), tmp_path / "model")
+    model = shutil.copytree(workspace.find(ModelConfig, "trips-senna"), tmp_path / "model")
     with pytest.raises(NertoolError, match="nertool evaluate GOLD --model"):
         evaluate(EvaluateSettings(model=model), empty)
     assert not empty.root.exists()

@@ -6,11 +6,11 @@ from seqeval.metrics import classification_report
 from seqeval.metrics.sequence_labeling import get_entities
 from sklearn.metrics import f1_score
 
-from nertool.corpus.document import Document, Entity
+from nertool.document import Document, Entity
 from nertool.evaluation.bootstrap import bootstrap
 from nertool.evaluation.calibration import calibration
 from nertool.evaluation.characters import character_f1
-from nertool.evaluation.scores import score
+from nertool.scores import score
 
 TAGS = ["O", "O", "O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-ORG", "I-ORG"]
 
@@ -52,7 +52,7 @@ def test_only_the_given_labels_count(marked):
 def test_no_entities_at_all_score_zero(marked):
     nothing = marked("it rained")
     assert score(nothing, nothing).macro.f1 == 0
-    assert bootstrap(nothing, nothing).micro == (0, 0)
+    assert bootstrap(nothing, nothing) is None
 
 
 def test_character_f1_is_the_macro_f1_of_tags_without_spaces(marked):
@@ -75,9 +75,9 @@ def test_calibration_error_weighs_each_bin_by_its_entities(marked):
 
 
 def test_bootstrap_equals_scoring_each_resample_in_full():
-    gold, predicted = map(documents, random_tags(0, 12))
+    gold, predicted = map(documents, random_tags(0, 20))
     rng = np.random.default_rng(7)
-    draws = [rng.integers(12, size=12) for _ in range(1000)]
+    draws = [rng.integers(20, size=20) for _ in range(1000)]
     scores = [score([gold[i] for i in draw], [predicted[i] for i in draw]) for draw in draws]
     interval = bootstrap(gold, predicted, seed=7)
     assert interval.micro == pytest.approx(np.percentile([s.micro.f1 for s in scores], [2.5, 97.5]))

@@ -4,6 +4,7 @@ import pytest
 
 from nertool.errors import NertoolError
 from nertool.features.gazetteer_files import read_gazetteers
+from nertool.text.source import Encoding
 
 
 def found(path, **options):
@@ -29,7 +30,7 @@ def test_senna_lists_are_latin_1_and_lose_their_prefixes(tmp_path):
 
 def test_conll_list(tmp_path):
     (tmp_path / "eng.list").write_bytes("LOC 목포 항\nMISC\tOlympic\n".encode("cp949"))
-    assert found(tmp_path / "eng.list", encoding="cp949") == {
+    assert found(tmp_path / "eng.list", encoding=Encoding("cp949")) == {
         "location": ["목포 항"],
         "miscellaneous": ["Olympic"],
     }

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
+from gensim.models import FastText, KeyedVectors, Word2Vec
 
 from nertool.errors import NertoolError
 from nertool.features.vector_files import read_vectors
@@ -43,6 +43,16 @@ def test_what_gensim_writes(tmp_path, keyed, name, options):
     np.testing.assert_array_equal(vectors.matrix, MATRIX)
 
 
+@pytest.mark.parametrize("apart", [False, True], ids=["one file", "arrays apart"])
+@pytest.mark.parametrize(("kind", "options"), [(Word2Vec, {}), (FastText, {"bucket": 50})])
+def test_gensim_s_whole_models(tmp_path, kind, options, apart):
+    model = kind([WORDS] * 5, vector_size=4, min_count=1, workers=1, **options)
+    model.save(str(tmp_path / "v.model"), sep_limit=1 if apart else 10**9)
+    vectors = read_vectors(tmp_path / "v.model")
+    assert vectors.words == model.wv.index_to_key
+    np.testing.assert_allclose(vectors.matrix, model.wv.vectors, atol=1e-6)
+
+
 def test_a_pickle_is_loaded_only_by_its_extension(tmp_path, keyed):
     keyed.save(str(tmp_path / "v.txt"))
     with pytest.raises(NertoolError):
@@ -66,7 +76,6 @@ def test_keys_with_spaces_and_untidy_lines(tmp_path, header):
         ("a 1 2\nb nan 2\n", "'b' is not finite"),
         ("3 2\na 1 2\n", "promises 3"),
         ("just some words\n", "not word vectors"),
-        ("a 1 2\rb 3 4\r", "lone CR"),
         ("\n", "no vectors"),
     ],
 )

@@ -7,7 +7,7 @@ import spacy
 from spacy.tokens import Doc
 
 import nertool.integrations.spacy  # noqa: F401
-from nertool.tagging.tagger import load
+from nertool import load
 
 TEXTS = [
     "Maria Lopez flew to London on Monday.",
@@ -89,3 +89,24 @@ def test_a_saved_pipeline_stands_alone(tmp_path, small_model, own):
 def test_the_entry_point_registers_it():
     script = "import spacy; print(spacy.blank('xx').has_factory('nertool'))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "True"
+
+
+def test_spans_of_an_earlier_ruler_keep_their_text_when_tokens_are_split():
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("span_ruler").add_patterns([{"label": "VERB", "pattern": "일한다", "id": "work"}])
+    nlp.add_pipe("nertool", config={"model": "builtin"})
+    doc = nlp("박지수가 부산에서 일한다")
+    assert [span.text for span in doc.ents] == ["박지수", "부산"]
+    assert [(span.text, span.label_, span.id_) for span in doc.spans["ruler"]] == [("일한다", "VERB", "work")]
+
+
+def test_bytes_carry_the_names(tmp_path):
+    (tmp_path / "names.csv").write_text("Zorblax,PRODUCT\n")
+    nlp, other = spacy.blank("xx"), spacy.blank("xx")
+    nlp.add_pipe("nertool", config={"model": "builtin", "names": str(tmp_path / "names.csv")})
+    other.add_pipe("nertool")
+    data = nlp.to_bytes()
+    (tmp_path / "names.csv").unlink()
+    assert [(span.text, span.label_) for span in other.from_bytes(data)("I like Zorblax.").ents] == [
+        ("Zorblax", "PRODUCT")
+    ]

@@ -71,3 +71,10 @@ def test_columns_are_checked(frame):
         with_entities(frame, "id")
     with pytest.raises(NertoolError, match="taken"):
         with_entities(frame, "body", into="ID")
+
+
+def test_other_columns_may_have_dots_in_their_names(frame):
+    tagged = with_entities(frame.toDF("user.id", "post.body"), "post.body", model="builtin")
+    assert tagged.columns == ["user.id", "post.body", "entities"]
+    rows = sorted(tagged.collect())
+    assert [entity.text for entity in rows[1].entities] == ["Maria Lopez", "London"]

@@ -1,28 +1,23 @@
-import json
+import shutil
+import time
 
 import pytest
 
 import nertool
-from nertool.tagging.choosing import choose_models, labels_meant
-
-
-def add_model(folder, lang, created, default=True):
-    """Choosing reads no more than a description."""
-    folder.mkdir(parents=True)
-    about = {"format": 1, "lang": lang, "created": created, "default": default}
-    (folder / "model.json").write_text(json.dumps(about | {"unit": "word", "labels": ["X"], "files": {}}))
+from nertool.tagging.choosing import use_model
+from nertool.workspace import Workspace
 
 
 @pytest.fixture
-def workdir(tmp_path, monkeypatch):
+def workdir(tmp_path, monkeypatch, describe_model):
     monkeypatch.chdir(tmp_path)
     models = tmp_path / "nertool-work" / "models"
-    add_model(models / "old", "en", 1)
-    add_model(models / "new", "en", 2)
-    add_model(models / "starter-en", "en", 3, default=False)
-    add_model(models / "starter-ko", "ko", 4, default=False)
-    add_model(models / ".unfinished.part", "ko", 5)
-    add_model(tmp_path / "mine", "ko", 6)
+    describe_model(models / "old", "en", 1)
+    describe_model(models / "new", "en", 2)
+    describe_model(models / "starter-en", "en", 3, default=False)
+    describe_model(models / "starter-ko", "ko", 4, default=False)
+    describe_model(models / ".unfinished.part", "ko", 5)
+    describe_model(tmp_path / "mine", "ko", 6)
     return models.parent
 
 
@@ -41,7 +36,7 @@ def workdir(tmp_path, monkeypatch):
     ],
 )
 def test_which_models_are_used(workdir, names, lang, wanted):
-    assert {each: model.name for each, model in choose_models(names, lang, None).items()} == wanted
+    assert {each: model.name for each, model in nertool.load(names, lang=lang).models.items()} == wanted
 
 
 @pytest.mark.parametrize(
@@ -50,7 +45,7 @@ def test_which_models_are_used(workdir, names, lang, wanted):
 )
 def test_a_choice_that_cannot_be_met_is_refused(workdir, names, lang, message):
     with pytest.raises(nertool.NertoolError, match=message):
-        choose_models(names, lang, workdir)
+        nertool.load(names, lang=lang)
 
 
 def test_without_a_workspace_the_bundled_models_serve_and_none_is_made(tmp_path):
@@ -68,7 +63,23 @@ def test_one_named_model_gets_every_line(tmp_path):
     assert documents[1].entities
 
 
-def test_a_label_is_meant_in_each_model_s_spelling_unless_a_model_tells_the_two_apart():
-    assert labels_meant(["PER"], [["PER", "LOC"], ["PS", "LC"]]) == {"PER", "PS"}
-    assert labels_meant("GPE", [["GPE", "LOC"]]) == {"GPE"}
-    assert labels_meant(["drug"], [["PER"], ["DRUG"]]) == {"DRUG"}
+def test_a_choice_holds_until_a_good_model_is_trained_after_it(workdir, describe_model):
+    def defaults():
+        return [model.name for model in nertool.load().models.values()]
+
+    use_model("old", None, Workspace())
+    use_model("mine", None, Workspace())
+    assert defaults() == ["old", "mine"]
+    use_model("builtin", "ko", Workspace())
+    assert defaults() == ["old", "builtin"]
+    describe_model(workdir / "models" / "poor", "en", time.time(), default=False)
+    assert defaults() == ["old", "builtin"]
+    describe_model(workdir / "models" / "good", "en", time.time())
+    assert defaults() == ["good", "builtin"]
+
+
+def test_a_chosen_model_that_is_gone_is_skipped_with_a_warning(workdir):
+    use_model("old", None, Workspace())
+    shutil.rmtree(workdir / "models" / "old")
+    with pytest.warns(nertool.NertoolWarning, match="nertool use"):
+        assert nertool.load(lang="en").models["en"].name == "new"

@@ -29,7 +29,7 @@ def test_any_file_that_is_missing_or_cut_short_is_named(folder, damage):
     for path in sorted(folder.iterdir()):
         content = path.read_bytes()
         damage(path)
-        with pytest.raises(nertool.NertoolError, match=f"{path.name} is missing or cut short"):
+        with pytest.raises(nertool.NertoolError, match=f"{path.name} is missing, cut short"):
             nertool.load(folder)
         path.write_bytes(content)
 

@@ -11,8 +11,8 @@ from itertools import count, islice, pairwise
 import pytest
 
 import nertool
+from nertool.crf.batches import LONGEST_WINDOW
 from nertool.tagging import tagger as module
-from nertool.tagging.batches import LONGEST_WINDOW
 from nertool.text.tokens import Token
 
 ENGLISH, KOREAN = "Ana Ruiz flew to Lima.", "박지수가 부산에서 일한다"
@@ -196,7 +196,8 @@ def test_odd_text_gives_ordered_entities_with_exact_offsets(lang):
 def test_given_tokens_are_never_cut(tagger):
     text = "Ana Ruiz flew to Lima/Callao from London, she said"
     tokens = [Token(word[0], *word.span()) for word in re.finditer(r"\S+", text)]
-    given, raw = tagger.tag([text, text], [tokens, None])
+    given, raw = nertool.Document(text, tokens=tokens), nertool.Document(text)
+    tagger.annotate([given, raw])
     assert ("London" in names(raw), "Ana Ruiz" in names(given)) == (True, True)
     assert all(f" {name} " in f" {text} " for name in names(given))
 
@@ -237,8 +238,8 @@ def test_min_score_keeps_the_entities_that_show_at_least_that_score(tagger):
     ("options", "message"),
     [
         ({"labels": ["DRUG"]}, "DRUG.*PER"),
-        ({"min_score": 50}, "from 0 to 1"),
-        ({"lang": "fr"}, "auto, en or ko"),
+        ({"min_score": 50}, "--min-score can't be 50"),
+        ({"lang": "fr"}, "auto, en, ko"),
     ],
 )
 def test_wrong_options_are_refused(options, message):

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from nertool.corpus.document import Entity
+from nertool.document import Entity
 from nertool.text.units import word_tokens
 
 CASES = {

@@ -11,10 +11,11 @@ from itertools import count
 import pytest
 
 import nertool
+from nertool.progress import Watcher
+from nertool.tagging.config import ModelConfig
 from nertool.training import loop
-from nertool.training.progress import Watcher
-from nertool.training.settings import TrainSettings
 from nertool.training.train import train
+from nertool.training.train_settings import TrainSettings
 from nertool.workspace import Workspace
 
 
@@ -24,8 +25,9 @@ class Stopper(Watcher):
     def __init__(self, epochs=None):
         self.limit, self.epochs = epochs, []
 
-    def epoch(self, record):
-        self.epochs.append(record["epoch"])
+    def note(self, message):
+        if message.startswith("epoch"):
+            self.epochs.append(int(message.split()[1]))
 
     def advance(self, *_):
         if len(self.epochs) == self.limit:
@@ -56,7 +58,7 @@ def test_resuming_gives_the_result_of_an_unbroken_run(workdir, tiny, recipe, mon
     for resume in (False, True):
         with pytest.raises(KeyboardInterrupt):
             train(TrainSettings(**options, resume=resume), workspace, Stopper(1 + resume))
-    assert workspace.last_model("en") == unbroken
+    assert [folder for folder, _ in workspace.contents(ModelConfig)] == [unbroken]
 
     other, last = Stopper(), Stopper()
     train(TrainSettings(**options, seed=2, resume=True), workspace, other)
@@ -107,7 +109,7 @@ def test_a_kill_while_the_model_is_written_loses_nothing(workdir, tiny):
     )
     assert killed.returncode == -signal.SIGKILL
     assert visible_files(workdir) == before
-    assert nertool.load(workdir=workdir).models["en"].folder == first
+    assert [folder for folder, _ in Workspace(workdir).contents(ModelConfig)] == [first]
     resumed = train(TrainSettings(**tiny, resume=True), Workspace(workdir), watcher := Stopper())
     assert 1 not in watcher.epochs
     assert outcome(resumed) == outcome(first)
@@ -118,10 +120,10 @@ def test_two_like_runs_at_once_both_finish(workdir, tiny):
     settings, workspace, folders = TrainSettings(**tiny), Workspace(workdir), []
 
     class Overlap(Watcher):
-        def epoch(self, record):
-            if record["epoch"] == 1:
+        def note(self, message):
+            if message.split()[:2] == ["epoch", "1"]:
                 folders.append(train(settings, workspace))
 
     folders.append(train(settings, workspace, Overlap()))
-    assert [folder for folder, _ in workspace.contents("model")] == folders[::-1]
+    assert [folder for folder, _ in workspace.contents(ModelConfig)] == folders[::-1]
     assert outcome(folders[0]) == outcome(folders[1])

@@ -7,7 +7,7 @@ import pytest
 import nertool
 from nertool.tagging.linear import neighbours
 from nertool.tagging.model import Model
-from nertool.text.normalise import normalise
+from nertool.text.batch import Batch
 from nertool.training import linear
 
 ROWS = [
@@ -36,11 +36,11 @@ def test_stored_weights_give_crfsuites_own_probabilities(tmp_path, monkeypatch):
     recogniser = Model(nertool.train("crf", recipe="paper", workdir=tmp_path)).recogniser
 
     texts = ["Omar left New York", "we met Ruiz in Quito", "Lima"]
-    units = recogniser.splitter.units(texts, normalise(texts), None)
+    units = recogniser.splitter.units(Batch.of_texts(texts))
     values, vectors = recogniser.scorer.features(units)
     assert values[-1, 0] == values[-1, 2] != values[-1, 1]  # the learnt parts of speech: NNP VBD NNP
     items = list(linear._items(values, vectors, neighbours(units.bounds)))
-    ((batch, lattice),) = recogniser.lattices(units, None)
+    ((batch, lattice),) = recogniser._lattices(Batch.of_texts(texts), units)
     peer = pycrfsuite.Tagger()
     peer.open(str(tmp_path / "kept"))
     for first, last in pairwise(units.bounds):

@@ -3,10 +3,10 @@
 import pytest
 
 import nertool
+from nertool.crf.scheme import Scheme
 from nertool.tagging.model import Model
-from nertool.tagging.scheme import Scheme
 from nertool.training.networks import network_from
-from nertool.training.settings import Schedule
+from nertool.training.recipes.default import FineTuning
 
 TEXT = "Mei Chen flew to Oslo on day 99."
 
@@ -45,10 +45,10 @@ def test_wholly_new_labels_are_learnt(base, tmp_path, toy_source, eager):
 
 def test_labels_that_are_aliases_of_each_other_stay_apart(base):
     model = Model(base)
-    schedule = Schedule(**model.about["schedule"])
-    wanted = network_from(model, Scheme(model.labels), schedule).output.weight
+    schedule = model.config.schedule
+    wanted = network_from(model, FineTuning(), Scheme(model.labels), schedule).output.weight
     model.labels = ["GPE", "LOC"]
-    assert network_from(model, Scheme(model.labels), schedule).output.weight.equal(wanted)
+    assert network_from(model, FineTuning(), Scheme(model.labels), schedule).output.weight.equal(wanted)
 
 
 def test_a_bundled_model_keeps_what_the_new_corpus_never_shows(tmp_path, toy_source):

@@ -1,4 +1,6 @@
-from nertool.corpus.document import Document, Entity
+import numpy as np
+
+from nertool.document import Document, Entity
 from nertool.training.swaps import NameSwapper
 
 
@@ -12,7 +14,12 @@ def test_names_are_swapped_within_their_label_and_keep_their_particles_right():
         ("제주", "LOC"),
     ]
     original = Document("박지수가 부산을 봤다", [Entity("박지수", "PER", 0, 3), Entity("부산", "LOC", 5, 7)])
-    copies = NameSwapper(names).copies([original, Document("비가 온다")] * 200, 0.5, seed=0)
+    others = Document(" ".join(name for name, _ in names))
+    others.entities = [Entity(n, label, at := others.text.index(n), at + len(n)) for n, label in names]
+    drawn = NameSwapper([others, *[original, Document("비가 온다")] * 200], 0.5).copies(
+        np.random.default_rng(0)
+    )
+    copies = [each for each in drawn if each.text.endswith("봤다")]
     assert 80 < len(copies) < 120
     wanted = {f"{who}가 {where}을 봤다" for who in ("박지수", "유나") for where in ("부산", "강원도청")}
     assert {each.text for each in copies} == wanted

@@ -8,7 +8,7 @@ import pytest
 
 import nertool
 from nertool.features.tables import read_arrays
-from nertool.tagging.variants import VARIANTS
+from nertool.variants import VARIANTS
 
 SENTENCES = {
     "en": ("Mei Chen flew to Oslo on day 99.", [("Mei Chen", "PER", 0, 8), ("Oslo", "LOC", 17, 21)]),
@@ -83,14 +83,14 @@ def test_a_run_that_diverges_gives_a_message_and_no_model(workdir, tmp_path, tin
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"model": "bert"}, "Unknown model 'bert'.*scrn-crf"),
-        ({"hidden": 0}, "--hidden must be at least 1"),
+        ({"model": "bert"}, "--model can't be 'bert'.*scrn-crf"),
+        ({"hidden": 0}, "--hidden can't be 0"),
         ({"window": 4}, "--window must be odd"),
-        ({"dropout": 1}, "--dropout must be"),
-        ({"learning_rate": float("nan")}, "--learning-rate must be"),
+        ({"dropout": 1}, "--dropout can't be"),
+        ({"learning_rate": float("nan")}, "--learning-rate can't be"),
         ({"model": "gru", "context": 5}, "no context units"),
         ({"model": "crf", "hidden": 5}, "no --hidden"),
-        ({"device": "abacus"}, "Unknown device"),
+        ({"device": "abacus"}, "device 'abacus'"),
         ({"data": "toy-ko", "lang": "en"}, "is in ko"),
         ({"data": "lost"}, "No corpus 'lost'"),
     ],
@@ -105,9 +105,9 @@ def test_training_before_preparing_says_what_to_do(tmp_path):
         nertool.train(workdir=tmp_path)
 
 
-def test_the_last_model_becomes_the_default_and_earlier_ones_stay(tmp_path, prepare_toy, tiny):
-    prepare_toy(tmp_path)
-    first, second = (nertool.train(workdir=tmp_path, **tiny) for _ in range(2))
+def test_the_last_model_becomes_the_default_and_earlier_ones_stay(tmp_path, prepare_toy, tiny, eager):
+    prepare_toy(tmp_path, valid=0.25)
+    first, second = (nertool.train(workdir=tmp_path, **eager["default"]) for _ in range(2))
     assert first != second
     assert nertool.load(workdir=tmp_path).models["en"].folder == second
     with pytest.raises(nertool.NertoolError, match="never overwrites"):

@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
-from nertool.atomic import atomic_file
+from nertool.atomic import write_file
 from nertool.cores import usable_cores
 from nertool.corpus.stored import PreparedCorpus
+from nertool.digests import release_digest
 from nertool.errors import NertoolError, require
 from nertool.evaluation.disagreements import disagreements
+from nertool.training.comparison.plan import CompareSettings
 from nertool.training.comparison.results import Comparison
 from nertool.training.comparison.runs import Run, RunResult, perform_all
-from nertool.training.comparison.settings import CompareSettings
 from nertool.workspace import Workspace
 
 __all__ = ["CompareSettings", "Comparison", "RunResult", "compare"]
@@ -28,8 +28,9 @@ def compare(settings: CompareSettings, workspace: Workspace, on_run: OnRun | Non
     from filelock import FileLock, Timeout
 
     corpus = PreparedCorpus.choose(workspace, settings.data, settings.lang)
-    folder = _folder(settings.name or f"{corpus.name}-{settings.recipe}", workspace)
-    runs = [Run(each, corpus, settings.raw, folder) for each in settings.runs()]
+    folder = workspace.path("comparisons", settings.name or f"{corpus.name}-{settings.recipe}")
+    release = release_digest()
+    runs = [Run(each, corpus, settings.raw, folder, release) for each in settings.runs()]
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / ".lock").acquire(blocking=False)
@@ -47,12 +48,6 @@ def compare(settings: CompareSettings, workspace: Workspace, on_run: OnRun | Non
         comparison = Comparison(folder, corpus.name, settings.recipe, results, settings.reference)
         _write(comparison, _disagreements(comparison, runs, settings.disagree))
     return comparison
-
-
-def _folder(name: str, workspace: Workspace) -> Path:
-    if name.startswith(".") or Path(name).name != name:
-        raise NertoolError(f"{name!r} can't name a comparison: use no slash and no leading dot.")
-    return workspace.root / "comparisons" / name
 
 
 def _disagreements(comparison: Comparison, runs: Sequence[Run], pair: Sequence[str] | None) -> str | None:
@@ -81,5 +76,4 @@ def _write(comparison: Comparison, disagreed: str | None) -> None:
         if content is None:
             (comparison.folder / name).unlink(missing_ok=True)
         else:
-            with atomic_file(comparison.folder / name) as stream:
-                stream.write(content)
+            write_file(comparison.folder / name, content)

@@ -6,8 +6,8 @@ from typing import Any
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from nertool.tagging.variants import VARIANTS
 from nertool.training.comparison.results import Comparison
+from nertool.variants import VARIANTS
 
 
 def _png(figure: Figure) -> bytes:

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+import msgspec
+
+from nertool.evaluation.results_table import ResultsTable
 from nertool.evaluation.significance import paired_p_value
-from nertool.evaluation.table import Table
 from nertool.training.comparison.runs import RunResult
 
 
@@ -75,7 +77,7 @@ class Comparison:
     def ranking(self) -> list[Trials]:
         return sorted(self.chosen.values(), key=lambda trials: -trials.mean("test_f1"))
 
-    def table(self) -> Table:
+    def table(self) -> ResultsTable:
         """One row a variant; a column with nothing in it is left out."""
         best = self.ranking[0]
 
@@ -101,12 +103,12 @@ class Comparison:
         filled = {name: cells for name, cells in filled.items() if set(cells) != {"-"}}
         seeds = max(run.seed for run in self.runs)
         title = f"{self.corpus}, {self.recipe} recipe, {seeds} seed{'s' * (seeds > 1)}"
-        return Table(title, list(filled), [list(row) for row in zip(*filled.values(), strict=True)])
+        return ResultsTable(title, list(filled), [list(row) for row in zip(*filled.values(), strict=True)])
 
     def markdown(self) -> str:
         table, chosen = self.table(), self.chosen
         rows = [[name, *(_p(ours.p_value(t)) for t in chosen.values())] for name, ours in chosen.items()]
-        tests = Table("Paired t-tests on test F1 (two-sided p)", ["", *chosen], rows)
+        tests = ResultsTable("Paired t-tests on test F1 (two-sided p)", ["", *chosen], rows)
         text = f"# {table.title}\n\n{table.markdown()}"
         tested = any(cell != "-" for row in rows for cell in row[1:])
         return f"{text}\n## {tests.title}\n\n{tests.markdown()}" if tested else text
@@ -122,7 +124,7 @@ class Comparison:
                 {"variants": [one, other], "p": chosen[one].p_value(chosen[other])}
                 for one, other in combinations(chosen, 2)
             ],
-            "runs": [asdict(run) for run in self.runs],
+            "runs": msgspec.to_builtins(self.runs),
         }
 
 

@@ -1,7 +1,5 @@
 """The runs of a comparison: each is trained and scored once, in a worker process, and kept on disk."""
 
-import hashlib
-import json
 import multiprocessing
 import os
 import shutil
@@ -10,24 +8,28 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from nertool.atomic import atomic_file
-from nertool.corpus.document import Document, Entity
+import msgspec
+
+from nertool.atomic import write_file
 from nertool.corpus.stored import PreparedCorpus
+from nertool.digests import digest
+from nertool.document import Document, Entity
 from nertool.errors import NertoolError
 from nertool.evaluation.predictions import predict
-from nertool.evaluation.scores import score
-from nertool.tagging.tagger import load
-from nertool.training.settings import TrainSettings
+from nertool.scores import score
+from nertool.tagging.config import Epoch
+from nertool.tagging.model import Model
+from nertool.tagging.tagger import Tagger
+from nertool.training.train_settings import TrainSettings
 from nertool.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class RunResult:
+class RunResult(msgspec.Struct, frozen=True):
     variant: str
     seed: int
     hidden: int | None
@@ -38,7 +40,7 @@ class RunResult:
     test_f1: float
     test_macro_f1: float
     raw_f1: float | None
-    history: list[dict[str, Any]]
+    history: list[Epoch]
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Run:
     corpus: PreparedCorpus
     raw: bool
     comparison: Path
+    release: str
 
     @property
     def name(self) -> str:
@@ -57,23 +60,22 @@ class Run:
 
     @property
     def folder(self) -> Path:
-        given = {key: value for key, value in asdict(self.settings).items() if value is not None}
-        key = json.dumps([given, self.corpus.digest, self.raw], sort_keys=True, default=str)
-        return self.comparison / "runs" / f"{self.name}-{hashlib.sha256(key.encode()).hexdigest()[:10]}"
+        key = digest(self.settings, self.corpus.config.digest, self.raw, self.release)
+        return self.comparison / "runs" / f"{self.name}-{key[:10]}"
 
     @property
     def finished(self) -> bool:
         return (self.folder / "result.json").exists()
 
     def result(self) -> RunResult:
-        return RunResult(**self._read("result.json"))
+        return self._read("result.json", RunResult)
 
     def predictions(self, test: Sequence[Document]) -> list[Document]:
         return [
             Document(
                 gold.text, [Entity(gold.text[start:end], label, start, end) for start, end, label in spans]
             )
-            for gold, spans in zip(test, self._read("predictions.json"), strict=True)
+            for gold, spans in zip(test, self._read("predictions.json", list), strict=True)
         ]
 
     def perform(self, workspace: Workspace, device: str, keep_model: bool) -> None:
@@ -84,40 +86,42 @@ class Run:
         if not out.exists():
             shutil.rmtree(self.folder, ignore_errors=True)
             self.folder.mkdir(parents=True)
-            place: dict[str, Any] = {"data": str(self.corpus.folder.resolve()), "out": out, "device": device}
-            train(replace(self.settings, lang=self.corpus.lang, threads=1, resume=True, **place), workspace)
-        tagger, test = load(out, lang=self.corpus.lang), self.corpus.split("test")
-        about = tagger.models[self.corpus.lang].about
-        shape = about.get("architecture", {})
+            place = {"data": self.corpus.folder.resolve(), "out": out, "device": device}
+            train(self.settings.replace(threads=1, resume=True, **place), workspace)
+        model, test = Model(out), self.corpus.split("test")
+        tagger, config, shape = (
+            Tagger({model.lang: model}, model.lang),
+            model.config,
+            model.config.architecture,
+        )
         predicted = predict(tagger, test)
         scores = score(test, predicted)
         result = RunResult(
-            variant=about["variant"],
+            variant=config.variant,
             seed=self.settings.seed,
-            hidden=shape.get("hidden"),
-            context=shape.get("context") or None,
-            parameters=about["parameters"],
-            sentences_per_second=about["sentences_per_second"],
-            valid_f1=about["scores"]["valid"]["micro"]["f1"],
+            hidden=shape.hidden if shape else None,
+            context=(shape.context or None) if shape else None,
+            parameters=config.parameters,
+            sentences_per_second=config.sentences_per_second,
+            valid_f1=config.scores["valid"].micro.f1,
             test_f1=scores.micro.f1,
             test_macro_f1=scores.macro.f1,
             raw_f1=score(test, predict(tagger, test, raw=True)).micro.f1 if self.raw else None,
-            history=about["history"],
+            history=config.history,
         )
         self._write("predictions.json", [[(e.start, e.end, e.label) for e in d.entities] for d in predicted])
-        self._write("result.json", asdict(result))
+        self._write("result.json", result)
         if not keep_model:
             shutil.rmtree(out)
 
-    def _read(self, name: str) -> Any:
+    def _read(self, name: str, kind: type) -> Any:
         try:
-            return json.loads((self.folder / name).read_bytes())
-        except (FileNotFoundError, ValueError) as error:
+            return msgspec.json.decode((self.folder / name).read_bytes(), type=kind)
+        except (FileNotFoundError, msgspec.MsgspecError) as error:
             raise NertoolError(f"{self.folder} is damaged. Delete it to have that run redone.") from error
 
     def _write(self, name: str, content: Any) -> None:
-        with atomic_file(self.folder / name) as stream:
-            stream.write(json.dumps(content).encode())
+        write_file(self.folder / name, msgspec.json.encode(content))
 
 
 def _start_worker(lifeline: Connection) -> None:

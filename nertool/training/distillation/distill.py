@@ -1,116 +1,135 @@
 """Teaching a small model from larger ones over raw text."""
 
-import hashlib
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import compress
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
+from msgspec.structs import replace
 
-from nertool.corpus.labels import canonical
-from nertool.corpus.reading import read_file
-from nertool.corpus.stored import PreparedCorpus
+from nertool.digests import digest
+from nertool.document import Document
 from nertool.errors import NertoolError
-from nertool.models.devices import torch_threads
-from nertool.tagging.choosing import open_model
-from nertool.text.normalise import LOWER, UPPER
-from nertool.training.distillation.labelling import Ensemble, ModelTeacher, Teacher
-from nertool.training.distillation.lessons import Lessons
+from nertool.formats.reading import read_file
+from nertool.nn.devices import torch_threads
+from nertool.progress import SILENT, Watcher
+from nertool.tagging.config import Distillation
+from nertool.text.batch import Batch
+from nertool.training.distillation.opinions import Ensemble
 from nertool.training.distillation.partial_gold import PartialGold
-from nertool.training.distillation.settings import DistillSettings
-from nertool.training.distillation.transformer_teacher import TransformerTeacher
-from nertool.training.examples import Examples, Tagged, chunks, tag_documents
+from nertool.training.distillation.raw_text import Exclusions, sample_texts
+from nertool.training.distillation.sources import DistillSettings, GoldSource, RawSource
+from nertool.training.distillation.targets import StudentData, TargetStore
+from nertool.training.distillation.teachers import open_teacher
 from nertool.training.job import Job
-from nertool.training.loop import Trainer
-from nertool.training.progress import SILENT, Watcher
-from nertool.training.settings import Schedule, given
-from nertool.training.swaps import swapped_examples
+from nertool.training.recipes.default import Student
+from nertool.training.saving import shared_tables
+from nertool.training.swaps import NameSwapper
 from nertool.training.validation import HeldOut, Validation
 from nertool.workspace import Workspace
 
-# A student sees far more text than it can remember, so it needs little dropout.
-_SCHEDULE = Schedule(False, 3e-3, 0.05, 2048, 6, dropout=0.1, hidden_dropout=0.1, swaps=1, seed=1)
+_SHARD_CHARACTERS = 100_000  # labelled and cached at once, so a stopped run loses little
 
 
-def _open_teacher(name: str, corpus: PreparedCorpus, device: str, workspace: Workspace) -> Teacher:
-    teacher: Teacher
-    if name.startswith("hf:") or Path(name, "config.json").is_file():
-        teacher = TransformerTeacher(name.removeprefix("hf:"), device)
-    else:
-        model = open_model(name, corpus.lang, workspace)
-        if (model.lang, model.unit) != (corpus.lang, corpus.unit):
-            raise NertoolError(
-                f"{name} tags {model.lang} by {model.unit}, and the corpus {corpus.lang} by {corpus.unit}."
-            )
-        teacher = ModelTeacher(model)
-    if lacking := [
-        label for label in corpus.labels if canonical(label) not in map(canonical, teacher.labels)
-    ]:
-        raise NertoolError(
-            f"The teacher {name} has no {', '.join(lacking)}, so it would teach the student to miss them. "
-            "Use `prepare --rename` or `--drop`, or another teacher."
+class _Labeller:
+    """Has the teachers label each source, and stores the result."""
+
+    def __init__(
+        self, job: Job, settings: DistillSettings, exclusions: Exclusions, store: TargetStore
+    ) -> None:
+        self._watcher, self._labels, self._exclusions, self._store = (
+            job.watcher,
+            job.config.labels,
+            exclusions,
+            store,
         )
-    return teacher
+        teachers = [
+            open_teacher(name, job.corpus.lang, settings.device, job.workspace) for name in settings.teacher
+        ]
+        self._ensemble = Ensemble(teachers, self._labels, job.workspace.root / "opinions.sqlite")
+        if lacking := [label for label, voices in self._ensemble.voices.items() if not voices]:
+            raise NertoolError(
+                f"No teacher has {', '.join(lacking)}, so the student would learn to miss them. "
+                "Use `prepare --rename` or `--drop`, or another teacher."
+            )
+
+    def _shards(self, path: str, texts: Sequence[str]) -> Iterator[slice]:
+        ends = np.cumsum([len(text) for text in texts])
+        first = 0
+        while first < len(texts):
+            last = int(ends.searchsorted(ends[first] + _SHARD_CHARACTERS))
+            yield slice(first, last)
+            self._watcher.advance(f"Labelling {Path(path).name}", ends[last - 1] / ends[-1])
+            first = last
+
+    def add_raw(self, source: RawSource) -> None:
+        texts, words = sample_texts(source), 0
+        for shard in self._shards(source.path, texts):
+            kept = [text for text in self._exclusions.cleaned(texts[shard]) if text.strip()]
+            self._store.add(list(map(Document, kept, self._ensemble.label(kept))), source.share, source.plain)
+            words += sum(len(text.split()) for text in kept)
+        if not words:
+            raise NertoolError(f"{source.path} has no text in the corpus's language that is not held out.")
+        self._watcher.note(f"{Path(source.path).name}: {words:,} words.")
+
+    def add_gold(self, source: GoldSource) -> None:
+        gold = PartialGold(source, self._labels)
+        documents = _not_held_out(gold.documents, self._exclusions, Path(source.path).name, self._watcher)
+        texts = [each.text for each in documents]
+        for shard in self._shards(source.path, texts):
+            opinions = self._ensemble.label(texts[shard])
+            self._store.add(list(map(gold.completed, documents[shard], opinions)), source.share)
 
 
-def _recased(tagged: Tagged, kind: int) -> Tagged:
-    """The same text all in lower case or capitals. Features tell case by the kinds of character alone."""
-    chars = tagged.units.chars
-    kinds = np.where((chars.kinds == LOWER) | (chars.kinds == UPPER), np.uint8(kind), chars.kinds)
-    return tagged._replace(units=replace(tagged.units, chars=replace(chars, kinds=kinds)))
+def _not_held_out(
+    documents: list[Document], exclusions: Exclusions, name: str, watcher: Watcher
+) -> list[Document]:
+    held_out = exclusions.found_in([each.text for each in documents])
+    watcher.note(f"{name}: {len(documents):,} records, of which {held_out.sum():,} are held out.")
+    return list(compress(documents, ~held_out))
 
 
 def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = SILENT) -> Path:
     """Train on a prepared corpus and on what the teachers make of more text, and give the model's folder."""
-    job = Job.open(settings, workspace, "distilled")
-    corpus, splitter, scheme = job.corpus, job.splitter, job.scheme
+    if not settings.teacher or not (settings.raw or settings.gold):
+        raise NertoolError("Distilling needs a --teacher, and raw text for it to label.")
+    job = Job.open(settings, workspace, watcher, Student())
+    corpus, splitter, labels = job.corpus, job.splitter, job.config.labels
     if corpus.unit == "morpheme":
         raise NertoolError(f"{corpus.name} is prepared by morpheme. Distilling needs words or syllables.")
-    teachers = [_open_teacher(name, corpus, settings.device, workspace) for name in settings.teacher]
     sets = [
         HeldOut(corpus.split("valid")),
-        *(PartialGold(each, corpus.labels).held_out() for each in settings.valid),
+        *(PartialGold(each, labels).held_out() for each in settings.valid),
     ]
     held_out = [corpus.split("test"), *(each.documents for each in sets)]
     held_out += [read_file(Path(path)).documents for path in settings.exclude]
+    exclusions = Exclusions([each for some in held_out for each in some], corpus.lang)
+    documents = _not_held_out(corpus.split("train"), exclusions, corpus.name, watcher)
 
-    documents = corpus.split("train")
-    soft = np.eye(len(scheme), dtype=np.float16)
-    ensemble = Ensemble(teachers, splitter, scheme, workspace.root / "labels")
-    with torch_threads(settings.threads):
-        parts = list(Lessons(ensemble, [each for some in held_out for each in some], watcher).of(settings))
-    for some in chunks(documents):
-        tagged = tag_documents(some, splitter, scheme)
-        parts.append((tagged._replace(targets=soft[tagged.targets]), np.array(settings.corpus_share)))
+    workspace.root.mkdir(parents=True, exist_ok=True)
+    with TemporaryFile(dir=workspace.root) as file:
+        store = TargetStore(file)
+        store.add(documents, settings.corpus_share)
+        labeller = _Labeller(job, settings, exclusions, store)
+        with torch_threads(settings.threads):
+            for raw in settings.raw:
+                labeller.add_raw(raw)
+            for gold in settings.gold:
+                labeller.add_gold(gold)
+        del labeller  # and its teachers' memory
 
-    schedule = given(settings, _SCHEDULE)
-    network = job.network([tagged.units for tagged, _ in parts], schedule)
-    featuriser = network.embedder.featuriser
-    pool = [(Examples.of(tagged, featuriser), shares) for tagged, shares in parts]
-    for kind, share in ((LOWER, settings.lower_share), (UPPER, settings.upper_share)):
-        pool += [
-            (Examples.of(_recased(tagged, kind), featuriser), shares * share)
-            for tagged, shares in parts
-            if share
-        ]
-    swapped = swapped_examples(documents, schedule.swaps, splitter, scheme, featuriser)
-
-    def draw(generator: np.random.Generator) -> Examples:
-        copies = [replace(each, targets=soft[each.targets]) for each in swapped(generator)]
-        return Examples.join([*copies, *(examples.sample(shares, generator) for examples, shares in pool)])
-
-    digest = hashlib.sha256()
-    for examples, shares in pool:
-        digest.update(examples.targets.tobytes() + shares.tobytes())
-    sources = [Path(each.path).name for some in (settings.raw, settings.gold) for each in some]
-    teaching = {
-        "teachers": [Path(name).name for name in settings.teacher],
-        "sources": sources,
-        "digest": digest.hexdigest(),
-    }
-    job = replace(
-        job,
-        about=job.about | {"distilled": teaching},
-        destination=replace(job.destination, share_vectors=settings.share_vectors),
-    )
-    del parts
-    return job.fit(Trainer(network, splitter, schedule, draw, Validation(sets), watcher))
+        schedule = settings.over(job.recipe.schedule(sum(store.sizes), len(store.sizes)))
+        network = job.network((splitter.units(Batch.of(some)) for some in store.chunks()), schedule)
+        featuriser, swapper = network.embedder.featuriser, NameSwapper(documents, schedule.swaps)
+        distilled = Distillation(
+            teachers=[Path(name).name for name in settings.teacher],
+            sources=[Path(each.path).name for some in (settings.raw, settings.gold) for each in some],
+            digest=digest(store.digest, settings.lower_share, settings.upper_share),
+        )
+        shared = shared_tables(featuriser) if settings.share_vectors else {}
+        job.config = replace(job.config, distilled=distilled, shared_tables=shared)
+        data = StudentData(
+            store, splitter, labels, featuriser, swapper, settings.lower_share, settings.upper_share
+        )
+        return job.fit(network, schedule, data, Validation(sets))

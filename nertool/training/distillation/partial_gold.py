@@ -4,20 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from nertool.corpus.document import Document, Entity
-from nertool.corpus.labels import canonical
-from nertool.corpus.reading import ReadOptions, read_file
+from nertool.document import Document, Entity, labels_in
 from nertool.errors import NertoolError
-from nertool.tagging.scheme import Scheme
-from nertool.text.arrays import ranges
-from nertool.training.distillation.labelling import SHARD, Ensemble, legal_marginals
-from nertool.training.distillation.settings import GoldSource
-from nertool.training.examples import Tagged, entity_units
+from nertool.formats.options import ReadOptions
+from nertool.formats.reading import read_file
+from nertool.labels import match_labels
+from nertool.training.distillation.sources import GoldSource
 from nertool.training.validation import HeldOut
 
-_DOUBT = 1e-4  # what a teacher's "never" is worth against an annotation
+_DOUBT = 1e-3  # what a teacher's "never" is worth against an annotation
+
+
+def _overlap(one: Entity, other: Entity) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
 def _without_article(entity: Entity) -> Entity:
@@ -35,42 +34,38 @@ class PartialGold:
             for each in documents
             if each.text.strip()
         ]
-        own = {canonical(label): label for label in labels}
-        used = {entity.label for each in documents for entity in each.entities}
-        named = source.labels or {label: own[canonical(label)] for label in used if canonical(label) in own}
-        self.options = {label: choice.split("|") for label, choice in named.items()}
-        """The student's labels that each of the corpus's may be. The first counts as annotated throughout."""
-        if strange := {label for some in self.options.values() for label in some} - set(labels):
+        named = source.labels or match_labels(labels_in(documents), labels)
+        self._options = {label: choice.split("|") for label, choice in named.items()}
+        """The student's labels that each of the corpus's may be."""
+        self._annotated = {options[0] for options in self._options.values()}
+        """The labels of which the corpus marks every entity."""
+        if strange := {label for some in self._options.values() for label in some} - set(labels):
             raise NertoolError(
                 f"{source.path}: the student has no label {min(strange)}, only {', '.join(labels)}."
             )
 
     def held_out(self) -> HeldOut:
-        def renamed(document: Document) -> Document:
-            known = [each for each in document.entities if each.label in self.options]
-            return replace(
-                document, entities=[each._replace(label=self.options[each.label][0]) for each in known]
+        first = {label: options[0] for label, options in self._options.items()}
+        return HeldOut([document.relabelled(first.get) for document in self.documents], self._annotated)
+
+    def completed(self, document: Document, opinion: Sequence[Entity]) -> Document:
+        """The document with its annotations in the student's labels, and the teachers' spans in the gaps."""
+        known = [each for each in document.entities if each.label in self._options]
+        unknown = [each for each in document.entities if each.label not in self._options]
+        entities = [choice for each in known for choice in self._choices(each, opinion)]
+        for span in opinion:
+            is_open = span.label not in self._annotated or any(_overlap(span, each) for each in unknown)
+            if is_open and not any(_overlap(span, each) for each in known):
+                entities.append(span)
+        return replace(document, entities=sorted(entities, key=lambda entity: entity.start))
+
+    def _choices(self, entity: Entity, opinion: Sequence[Entity]) -> Iterator[Entity]:
+        """Where it may have several labels, the teachers weigh them."""
+        weights = dict.fromkeys(self._options[entity.label], _DOUBT)
+        for span in opinion:
+            if span.label in weights and _overlap(span, entity):
+                weights[span.label] += span.score or 0
+        for label, weight in weights.items():
+            yield entity._replace(
+                label=label, score=weight / sum(weights.values()) if len(weights) > 1 else None
             )
-
-        return HeldOut(list(map(renamed, self.documents)), {some[0] for some in self.options.values()})
-
-    def _allowed(self, documents: Sequence[Document], tagged: Tagged, scheme: Scheme) -> np.ndarray:
-        """[unit, tag]. Outside entities only the labels that the corpus ignores are possible."""
-        annotated = [scheme.labels.index(some[0]) for some in self.options.values()]
-        allowed = np.tile(~np.isin(scheme.label_of, annotated), (len(tagged.units), 1))
-        first, last, names = entity_units(documents, tagged.units)
-        for name in set(names):
-            own = names == name
-            inside = ranges(first[own], last[own] - first[own])
-            allowed[inside] = name not in self.options
-            for label in self.options.get(name, ()):
-                numbers = np.full(own.sum(), scheme.labels.index(label))
-                allowed[inside, scheme.encode(len(allowed), first[own], last[own], numbers)[inside]] = True
-        return allowed
-
-    def label(self, ensemble: Ensemble) -> Iterator[Tagged]:
-        documents = self.documents
-        for shard, tagged in enumerate(ensemble.label([each.text for each in documents])):
-            allowed = self._allowed(documents[shard * SHARD : (shard + 1) * SHARD], tagged, ensemble.scheme)
-            weights = (tagged.targets.astype(np.float32) + _DOUBT) * allowed
-            yield tagged._replace(targets=legal_marginals(weights, tagged.units.bounds, ensemble.scheme))

@@ -1,61 +1,72 @@
-"""Choosing the raw sentences that are worth a teacher's time."""
+"""Choosing the raw text that teachers label, and keeping held-out sentences out of it."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+import random
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, islice
 from pathlib import Path
 
 import numpy as np
 
-from nertool.tagging.batches import LONGEST_WINDOW
+from nertool.document import Document
+from nertool.errors import RecordError
+from nertool.features.hashing import Substrings
+from nertool.formats.common.base import Unreadable
+from nertool.formats.options import RecordOptions
+from nertool.streaming.blocks import Blocks
 from nertool.text.arrays import owners
-from nertool.text.files import read_lines
-from nertool.text.language import LANGUAGES, languages
-from nertool.text.normalise import UPPER, normalise
+from nertool.text.language import detect_languages
+from nertool.text.normalise import DIGIT, normalise
 from nertool.text.sentences import sentence_starts
 from nertool.text.units import word_units
+from nertool.training.distillation.sources import RawSource
 
-_SHORTEST = 3  # words
-_CHUNK = 5000  # lines
-
-
-def sentences(lines: Iterable[str], lang: str) -> Iterator[tuple[str, int, list[str]]]:
-    """Each sentence in the language, with its length in words and its capitalised words but the first."""
-    reading = iter(lines)
-    while batch := list(islice(reading, _CHUNK)):
-        joined, chars = "\n".join(batch), normalise(batch)
-        words = word_units(chars.select((languages(chars) == LANGUAGES.index(lang)).nonzero()[0]))
-        starts = sentence_starts(words, korean=lang == "ko")
-        edges = starts.nonzero()[0]
-        capitals = ((words.chars.kinds.take(words.edges[:-1]) == UPPER) & ~starts[:-1]).nonzero()[0]
-        names: list[list[str]] = [[] for _ in edges]
-        for owner, start, end in zip(
-            owners(edges, capitals), words.starts[capitals], words.ends[capitals], strict=True
-        ):
-            names[owner].append(joined[start:end])
-        for start, end, length, found in zip(
-            words.starts[edges[:-1]], words.ends[edges[1:] - 1], np.diff(edges), names, strict=False
-        ):
-            if _SHORTEST <= length <= LONGEST_WINDOW // 2:
-                yield joined[start:end], int(length), found
+_SHORTEST = 4  # words and marks; a shorter sentence may turn up anywhere by chance
 
 
-def pick_sentences(path: Path, lang: str, words: int | None = None, lines: int | None = None) -> list[str]:
-    """The distinct sentences of a file's first `lines`, best first, up to `words` words.
+def _texts(path: Path) -> Iterable[str]:
+    for document in (
+        each for batch in Blocks([path], RecordOptions()) for b in batch for each in b.documents()
+    ):
+        if isinstance(document, Unreadable):
+            raise RecordError(document.cause, document.file or "", document.line or 0)
+        yield document.text
 
-    The best are rich in capitalised words that earlier sentences did not have. Korean has few capitals, so
-    there the order is a seeded shuffle.
-    """
-    distinct = list({found[0]: found for found in sentences(islice(read_lines(path), lines), lang)}.values())
-    generator = np.random.default_rng(0)
-    worth = generator.random(len(distinct)) * 0.03
-    seen: dict[str, int] = {}
-    if lang == "en":
-        for index in generator.permutation(len(distinct)).tolist():
-            _, length, names = distinct[index]
-            for name in names:
-                seen[name] = seen.get(name, 0) + 1
-            worth[index] += min(sum(seen[name] ** -0.5 for name in names), 4) / (length + 10)
-    order = np.argsort(-worth, kind="stable")
-    if words is not None:
-        order = order[np.cumsum([distinct[index][1] for index in order]) <= words]
-    return [distinct[index][0] for index in order]
+
+def sample_texts(source: RawSource) -> list[str]:
+    """The distinct records of a source in a seeded order, so that more `words` only add to fewer."""
+    texts = [text for text in islice(_texts(Path(source.path)), source.lines) if text.strip()]
+    random.Random(0).shuffle(texts)
+    if source.words:
+        before = accumulate((len(text.split()) for text in texts), initial=0)
+        texts = [text for text, words in zip(texts, before, strict=False) if words < source.words]
+    return list(dict.fromkeys(texts))
+
+
+class Exclusions:
+    """Sentences that must not be learnt, whatever their case and spacing."""
+
+    def __init__(self, documents: Sequence[Document], lang: str) -> None:
+        self._lang = lang
+        self._hashes = np.unique(self._hashed([document.text for document in documents])[0])
+
+    def _hashed(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The hash of each text and of each sentence in it, with the text that each belongs to."""
+        chars = normalise(texts)
+        words = word_units(chars)
+        hashes = Substrings(np.where(chars.kinds == DIGIT, chars.codes, chars.lowered()))
+        edges = sentence_starts(words, korean=self._lang == "ko").nonzero()[0]
+        long = (np.diff(edges) >= _SHORTEST).nonzero()[0]
+        first = np.append(chars.bounds[:-1], words.edges[edges[long]])
+        last = np.append(chars.bounds[1:], words.edges[edges[long + 1]])
+        return hashes(first, last), np.append(np.arange(len(texts)), owners(words.bounds, edges[long]))
+
+    def found_in(self, texts: Sequence[str]) -> np.ndarray:
+        hashes, owner = self._hashed(texts)
+        return np.bincount(owner, np.isin(hashes, self._hashes), len(texts)) > 0
+
+    def cleaned(self, texts: Sequence[str]) -> list[str]:
+        """The texts without their paragraphs that are held out or in another language."""
+        lines = [text.split("\n") for text in texts]
+        flat = [line for some in lines for line in some]
+        kept = iter(~self.found_in(flat) & (np.array(detect_languages(flat)) == self._lang))
+        return ["\n".join([line for line in some if next(kept)]) for some in lines]

@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
+from nertool.crf.batches import by_length, padded_indices
+from nertool.crf.scheme import Scheme
+from nertool.digests import digest
 from nertool.errors import NertoolError, require
-from nertool.models.devices import choose_device, has_fast_bfloat16
-from nertool.tagging.batches import by_length
-from nertool.tagging.scheme import Scheme
+from nertool.features.splitter import Splitter
+from nertool.formats.common.tags import parse_tag
+from nertool.nn.devices import choose_device, has_fast_bfloat16
+from nertool.tagging.recogniser import BatchScorer, Recogniser
 from nertool.text.arrays import owners
 from nertool.text.normalise import JOINED, LOWER
-from nertool.text.units import Units
-from nertool.training.distillation.labelling import marginals_from_bio
+from nertool.text.units import DEFAULT_UNITS, Units
+from nertool.training.distillation.opinions import Opinion, opinions_of
 
 _BATCH_PIECES = 2048
+_OVERLAP = 0.25  # of the pieces that the model reads at once, when a text has more
 
 
 def _continues_compound(units: Units) -> np.ndarray:
@@ -29,68 +35,84 @@ def _continues_compound(units: Units) -> np.ndarray:
 
 
 class TransformerTeacher:
-    """`name` is a model on the hub or in a folder, with BIO, BIOES or IO tags and a fast tokenizer."""
+    """`name` is a model on the hub or in a folder, with tags of any scheme and a fast tokenizer."""
 
-    def __init__(self, name: str, device: str = "auto") -> None:
+    def __init__(self, name: str, lang: str, device: str = "auto") -> None:
         require("teacher", "transformers")
         import transformers
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self.identity, self._device = name, choose_device(device)
+        self._name, self._lang, self._device = name, lang, choose_device(device)
+        self.identity = digest(Path(name)) if Path(name).is_dir() else name
         try:
             config = transformers.AutoConfig.from_pretrained(name)
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         except (OSError, ValueError) as error:
             raise NertoolError(f"Can't load the teacher {name!r}: {str(error).splitlines()[0]}") from error
         self._limit = min(self._tokenizer.model_max_length, getattr(config, "max_position_embeddings", 512))
-        tags = [config.id2label[index] for index in range(config.num_labels)]
-        names = [tag[2:] if tag[1:2] in ("-", "_") else tag for tag in tags]
-        self.labels = sorted(set(names) - {"O"})
-        self._label_of = np.array([[name == label for label in self.labels] for name in names], np.float32)
-        self._opens = np.array([tag[:2] in ("B-", "B_", "S-", "U-") for tag in tags])[:, None]
+        names = [config.id2label[index] for index in range(config.num_labels)]
+        tags = [parse_tag(name) or ("I", name) for name in names]
+        self.labels = sorted({label for _, label in tags} - {""})
+        self._label_of = np.array([[own == label for label in self.labels] for _, own in tags], np.float32)
+        self._opens = np.array([role in "BS" for role, _ in tags])[:, None]
 
     @cached_property
     def _model(self) -> Any:
         from transformers import AutoModelForTokenClassification
 
         dtype = torch.bfloat16 if has_fast_bfloat16(self._device) else torch.float32
-        return AutoModelForTokenClassification.from_pretrained(self.identity).to(self._device, dtype).eval()
+        return AutoModelForTokenClassification.from_pretrained(self._name).to(self._device, dtype).eval()
 
-    def _piece_probabilities(self, texts: Sequence[str]) -> tuple[list[np.ndarray], list[np.ndarray]]:
-        """For each text, the span and the tag probabilities of each word piece."""
+    def _pieces(self, units: Units) -> tuple[np.ndarray, np.ndarray]:
+        """Each word piece's start in the joined texts, and its tag probabilities."""
+        plain = np.full(units.ends[-1], ord(" "), np.uint32)
+        plain[units.chars.starts] = units.chars.codes
+        joined = plain.tobytes().decode("utf-32-le", "replace")
+        texts = [
+            joined[start:end] for start, end in zip(units.origins, [*units.origins[1:], None], strict=True)
+        ]
         encoded = self._tokenizer(
-            list(texts), truncation=True, max_length=self._limit, return_offsets_mapping=True
+            texts,
+            truncation=True,
+            max_length=self._limit,
+            stride=int(self._limit * _OVERLAP),
+            return_overflowing_tokens=True,
+            return_offsets_mapping=True,
         )
-        lengths = np.array([len(ids) for ids in encoded["input_ids"]])
-        probabilities: list[np.ndarray] = [np.empty(0)] * len(texts)
+        lengths, parts = np.array([len(ids) for ids in encoded["input_ids"]]), []
         for group in by_length(lengths, _BATCH_PIECES, waste=2):
             batch = self._tokenizer.pad(
-                {"input_ids": [encoded["input_ids"][index] for index in group]}, return_tensors="pt"
+                {"input_ids": [encoded["input_ids"][i] for i in group]}, return_tensors="pt"
             )
             with torch.inference_mode():
                 found = self._model(**batch.to(self._device)).logits.float().softmax(-1).cpu().numpy()
             for index, row in zip(group, found, strict=True):
-                probabilities[index] = row[: lengths[index]]
-        return [np.array(spans) for spans in encoded["offset_mapping"]], probabilities
+                starts, ends = np.array(encoded["offset_mapping"][index]).T
+                real = (ends > starts).nonzero()[0]
+                origin = units.origins[encoded["overflow_to_sample_mapping"][index]]
+                parts.append((starts[real] + origin, np.minimum(real, lengths[index] - real), row[real]))
+        starts, context, probabilities = map(np.concatenate, zip(*parts, strict=True))
+        order = np.lexsort([-context, starts])  # where windows overlap, the one with more context speaks
+        starts, first = np.unique(starts[order], return_index=True)
+        return starts, probabilities[order[first]]
 
-    def marginals(self, texts: Sequence[str], units: Units) -> np.ndarray:
-        """Each unit takes the opinion on its first word piece."""
-        plain = np.full(units.origins[-1] + len(texts[-1]), ord(" "), np.uint32)
-        plain[units.chars.starts] = units.chars.codes
-        joined = plain.tobytes().decode("utf-32-le", "replace")
-        spans, probabilities = self._piece_probabilities(
-            [joined[origin : origin + len(text)] for origin, text in zip(units.origins, texts, strict=True)]
-        )
-        joined_spans = np.concatenate(
-            [some + origin for some, origin in zip(spans, units.origins, strict=True)]
-        )
-        real = joined_spans[:, 1] > joined_spans[:, 0]
-        pieces = joined_spans[real]
-        piece = owners(pieces[:, 0], units.starts).clip(min=0)
-        piece = np.maximum.accumulate(np.where(_continues_compound(units), 0, piece))
-        tags = np.concatenate(probabilities)[real][piece]
+    def _scorer(self, units: Units) -> BatchScorer:
+        """Each unit takes the opinion on its first word piece. An I that continues nothing opens."""
+        starts, probabilities = self._pieces(units)
+        piece = np.maximum.accumulate(np.where(_continues_compound(units), 0, owners(starts, units.starts)))
+        tags = probabilities[piece]
         opens, inside = tags @ (self._label_of * self._opens), tags @ (self._label_of * ~self._opens)
         same_piece = np.append(False, np.diff(piece) == 0)[:, None]
         opens, inside = opens * ~same_piece, inside + opens * same_piece
-        return marginals_from_bio(opens, inside, units.bounds, Scheme(self.labels))
+        outside, before = 1 - (opens + inside).sum(axis=1, keepdims=True), np.roll(opens + inside, 1, axis=0)
+        before[units.bounds[:-1].clip(max=len(before) - 1)] = 0
+        opens = opens + inside * (1 - before)
+        by_prefix = np.stack([opens, inside, inside, opens], axis=2).reshape(len(opens), -1)
+        scores = np.log(np.hstack([outside, by_prefix]).clip(min=1e-6))
+        return lambda first, lengths: scores[padded_indices(first, lengths)]
+
+    def opinions(self, paragraphs: Sequence[str]) -> list[Opinion]:
+        scheme, splitter = Scheme(self.labels), Splitter(self._lang, DEFAULT_UNITS[self._lang])
+        transitions = np.where(scheme.legal, 0, -np.inf)
+        return opinions_of(Recogniser(splitter, self._scorer, scheme, transitions), paragraphs)

@@ -3,17 +3,20 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
+from msgspec import structs
 from typer.testing import CliRunner
 
 from nertool.cli.main import make_app
 from nertool.corpus.stored import PreparedCorpus
+from nertool.digests import release_digest
 from nertool.evaluation.evaluate import EvaluateSettings, evaluate
+from nertool.pipeline.prepare import PrepareSettings, prepare
+from nertool.tagging.config import ModelConfig
 from nertool.training.comparison.compare import CompareSettings, compare
 from nertool.training.comparison.runs import Run
-from nertool.training.prepare import PrepareSettings, prepare
 from nertool.workspace import Workspace
 
-SETTINGS = CompareSettings(["senna", "gru"], seeds=1, hidden={"gru": [4, 8]}, epochs=8, workers=1)
+SETTINGS = CompareSettings(variants=["senna", "gru"], seeds=1, hidden={"gru": [4, 8]}, epochs=8, workers=1)
 
 
 def prepared(folder):
@@ -31,7 +34,7 @@ def prepared(folder):
 def compared(tmp_path_factory):
     workspace = prepared(tmp_path_factory.mktemp("compare"))
     heard = []
-    settings = replace(SETTINGS, variants=["senna"], keep_models=True)
+    settings = SETTINGS.replace(variants=["senna"], keep_models=True)
     compare(settings, workspace, lambda *news: heard.append(news))
     return workspace, compare(SETTINGS, workspace, lambda *news: heard.append(news)), heard
 
@@ -50,7 +53,7 @@ def test_a_kept_model_scores_what_the_table_says_and_is_no_default(compared):
     (model,) = comparison.folder.glob("runs/*/model")
     f1 = evaluate(EvaluateSettings(model=model), workspace).scores.micro.f1
     assert comparison.chosen["senna"].mean("test_f1") == f1 > 50
-    assert workspace.last_model(None) is None
+    assert not workspace.contents(ModelConfig)
 
 
 def test_results_are_written(compared):
@@ -74,8 +77,10 @@ def test_the_command_finds_the_same_runs(compared):
 
 def test_a_run_is_known_by_its_settings_and_its_corpus(compared):
     workspace, comparison, _ = compared
-    corpus = PreparedCorpus.open(workspace.last_corpus(None))
-    run = Run(SETTINGS.runs()[1], corpus, False, comparison.folder)
+    corpus = PreparedCorpus.choose(workspace, None, None)
+    run = Run(SETTINGS.runs()[1], corpus, False, comparison.folder, release_digest())
     assert run.finished
-    assert not replace(run, corpus=replace(corpus, digest="other")).finished
-    assert not replace(run, settings=replace(run.settings, dropout=0.1)).finished
+    assert not replace(
+        run, corpus=replace(corpus, config=structs.replace(corpus.config, digest="other"))
+    ).finished
+    assert not replace(run, settings=run.settings.replace(dropout=0.1)).finished

@@ -16,7 +16,9 @@ def result(variant, seed, hidden, valid, test):
 
 
 def test_runs_cover_variants_seeds_and_sizes_but_the_linear_crf_runs_once():
-    settings = CompareSettings(["crf", "gru", "scrn"], seeds=2, hidden={"gru": [8, 4], "crf": 9}, context=3)
+    settings = CompareSettings(
+        variants=["crf", "gru", "scrn"], seeds=2, hidden={"gru": [8, 4], "crf": 9}, context=3
+    )
     assert [(run.model, run.seed, run.hidden, run.context) for run in settings.runs()] == [
         ("crf", 1, None, None),
         ("gru", 1, 4, None),
@@ -29,7 +31,7 @@ def test_runs_cover_variants_seeds_and_sizes_but_the_linear_crf_runs_once():
 
 
 def test_a_networks_schedule_is_not_forced_on_the_linear_crf():
-    runs = CompareSettings(["crf", "gru"], seeds=1, epochs=5, options={"weight_decay": 1e-6}).runs()
+    runs = CompareSettings(variants=["crf", "gru"], seeds=1, epochs=5, options={"weight_decay": 1e-6}).runs()
     assert [(run.epochs, run.weight_decay) for run in runs] == [(None, None), (5, 1e-6)]
 
 
@@ -39,8 +41,8 @@ def test_a_networks_schedule_is_not_forced_on_the_linear_crf():
         ({"variants": ["gur"]}, "no variant 'gur'"),
         ({"hidden": {"lstn": 5}}, "no variant 'lstn'"),
         ({"variants": ["gru", "gru"]}, "named once"),
-        ({"seeds": 0}, "1 or more"),
-        ({"context": [1, 2]}, "one size"),
+        ({"seeds": 0}, ">= 1"),
+        ({"context": [1, 2]}, "--context can't be"),
         ({"variants": ["gru", "rnn"], "disagree": ["gru", "lstm"]}, "two of the variants"),
         ({"options": {"seed": 4}}, "no training option 'seed'"),
     ],

@@ -1,77 +1,89 @@
-import numpy as np
+import re
+
 import pytest
 import torch
 
 import nertool
+from nertool.document import Document
 from nertool.errors import NertoolError
-from nertool.features.splitter import Splitter
-from nertool.tagging.scheme import Scheme
-from nertool.text.normalise import normalise
+from nertool.progress import Watcher
 from nertool.training.distillation.distill import distill
-from nertool.training.distillation.labelling import Ensemble, ModelTeacher
+from nertool.training.distillation.opinions import Ensemble
 from nertool.training.distillation.partial_gold import PartialGold
-from nertool.training.distillation.raw_text import pick_sentences
-from nertool.training.distillation.settings import DistillSettings, GoldSource, RawSource
+from nertool.training.distillation.raw_text import Exclusions, sample_texts
+from nertool.training.distillation.sources import DistillSettings, GoldSource, RawSource
+from nertool.training.distillation.teachers import ModelTeacher
 from nertool.training.distillation.transformer_teacher import TransformerTeacher
-from nertool.training.progress import Watcher
 from nertool.workspace import Workspace
 
-WORDS = Splitter("en", "word")
-SCHEME = Scheme(["LOC", "MISC", "PER"])
+LABELS = ["LOC", "MISC", "PER"]
 
 
 class ListTeacher:
-    """Knows some one-word names, and counts how often it is asked."""
+    """Knows some one-word names, and notes what it is asked."""
 
     def __init__(self, identity, names):
-        self.identity, self.names, self.asked = identity, names, 0
+        self.identity, self.names, self.asked = identity, names, []
         self.labels = sorted(set(names.values()))
 
-    def marginals(self, texts, units):
-        self.asked += 1
-        joined, tags = "\n".join(texts), Scheme(self.labels).tags
-        found = [self.names.get(joined[i:j]) for i, j in zip(units.starts, units.ends, strict=True)]
-        return np.eye(len(tags), dtype=np.float16)[[tags.index(f"S-{x}" if x else "O") for x in found]]
+    def opinions(self, paragraphs):
+        self.asked += paragraphs
+        words = [re.finditer(r"\w+", paragraph) for paragraph in paragraphs]
+        return [[(*w.span(), self.names[w[0]], 1.0) for w in some if w[0] in self.names] for some in words]
 
 
-def likeliest(tagged, scheme=SCHEME):
-    return [scheme.tags[tag] for tag in tagged.targets.argmax(axis=1)]
+def likely(entities):
+    return [(each.text, each.label) for each in entities if (each.score or 1) > 0.5]
 
 
-def test_an_ensemble_averages_in_the_students_tags_and_asks_each_teacher_once(tmp_path):
+def test_teachers_share_the_say_on_the_labels_that_they_know_and_see_a_paragraph_once(tmp_path):
     first = ListTeacher("a", {"Ana": "PERSON", "Lima": "GPE", "May": "DATE"})
     second = ListTeacher("b", {"Ana": "PER", "Lima": "PER"})
-    for _ in range(2):
-        (tagged,) = Ensemble([first, second], WORDS, SCHEME, tmp_path).label(["Ana left Lima in May"])
-    rows = [{SCHEME.tags[tag]: row[tag] for tag in row.nonzero()[0]} for row in tagged.targets]
-    assert rows == [{"S-PER": 1}, {"O": 1}, {"S-LOC": 0.5, "S-PER": 0.5}, {"O": 1}, {"O": 1}]
-    assert (first.asked, second.asked) == (1, 1)
+    for text in ("Ana left Lima in May", "Hi\nAna left Lima in May"):
+        (found,) = Ensemble([first, second], LABELS, tmp_path / "cache").label([text])
+        assert all(each.text == text[each.start : each.end] for each in found)
+        assert [(*each[:2], each.score) for each in found] == [
+            ("Ana", "PER", 1),
+            ("Lima", "LOC", 1),
+            ("Lima", "PER", 0.5),
+        ]
+    assert first.asked == second.asked == ["Ana left Lima in May", "Hi"]
+
+
+def test_labels_that_teacher_and_student_both_keep_apart_stay_apart(tmp_path):
+    teacher = ListTeacher("a", {"Lima": "GPE", "Andes": "LOC"})
+    (found,) = Ensemble([teacher], ["GPE", "LOC"], tmp_path / "cache").label(["Lima and the Andes"])
+    assert likely(found) == [("Lima", "GPE"), ("Andes", "LOC")]
 
 
 def test_annotations_overrule_the_teacher_only_on_the_labels_that_the_corpus_has(tmp_path):
     path = tmp_path / "gold.txt"
     path.write_text("<Ana Ruiz:person> met a <Peruvian:place> , Bob and a Dane in <Jordan:brand>\n")
     names = {"Peruvian": "MISC", "Bob": "PER", "Dane": "MISC", "Jordan": "LOC"}
-    gold = PartialGold(GoldSource(str(path), {"person": "PER", "place": "LOC|MISC"}), SCHEME.labels)
-    (tagged,) = gold.label(Ensemble([ListTeacher("a", names)], WORDS, SCHEME, tmp_path))
-    assert " ".join(likeliest(tagged)) == "B-PER E-PER O O S-MISC O O O O S-MISC O S-LOC"
+    gold = PartialGold(GoldSource(path=path, labels={"person": "PER", "place": "LOC|MISC"}), LABELS)
+    (opinion,) = Ensemble([ListTeacher("a", names)], LABELS, tmp_path / "cache").label(
+        [gold.documents[0].text]
+    )
+    assert likely(gold.completed(gold.documents[0], opinion).entities) == [
+        ("Ana Ruiz", "PER"),
+        ("Peruvian", "MISC"),
+        ("Dane", "MISC"),
+        ("Jordan", "LOC"),
+    ]
 
 
 def test_a_model_teaches_what_it_would_tag():
     texts = ["Ana Ruiz flew from Lima to Paris on Monday.", "word " * 400 + "in Germany"]
-    teacher = ModelTeacher(nertool.load("builtin").models["en"])
-    units = WORDS.units(texts, normalise(texts), None)
-    marginals = teacher.marginals(texts, units).astype(float)
-    assert np.allclose(marginals.sum(axis=1), 1, atol=0.01)
-    scheme = Scheme(teacher.labels)
-    single = [each for each in nertool.load("builtin")(texts[0]).entities if " " not in each.text]
-    assert single
-    for entity in single:
-        row = marginals[units.starts.searchsorted(entity.start)]
-        assert row[scheme.tags.index(f"S-{entity.label}")] == pytest.approx(entity.score, abs=0.005)
+    tagger = nertool.load("builtin")
+    for opinion, document in zip(
+        ModelTeacher(tagger.models["en"]).opinions(texts), tagger.tag(texts), strict=True
+    ):
+        assert document.entities
+        assert set(opinion) >= {(e.start, e.end, e.label, e.score) for e in document.entities}
 
 
-def test_a_transformers_word_pieces_are_lined_up_with_words(tmp_path):
+@pytest.mark.parametrize("spelling", ["{0}-{1}", "{1}-{0}"])
+def test_a_transformers_word_pieces_are_lined_up_with_words(tmp_path, spelling):
     import transformers
 
     tag_of = {
@@ -89,7 +101,7 @@ def test_a_transformers_word_pieces_are_lined_up_with_words(tmp_path):
         hidden_size=5,
         num_hidden_layers=0,
         num_attention_heads=1,
-        id2label=dict(enumerate(tags)),
+        id2label={n: spelling.format(*tag.split("-")) if n else tag for n, tag in enumerate(tags)},
     )
     model = transformers.BertForTokenClassification(config)
     with torch.no_grad():  # with no layers, each piece's embedding is its tag
@@ -101,20 +113,26 @@ def test_a_transformers_word_pieces_are_lined_up_with_words(tmp_path):
     vocabulary = {piece: number for number, piece in enumerate(pieces)}
     transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(tmp_path)
 
-    teacher, scheme = TransformerTeacher(str(tmp_path), "cpu"), Scheme(["LOC", "PER"])
-    (tagged,) = Ensemble([teacher], WORDS, scheme, tmp_path).label(["Ana Ruiz met Lima", " Lima‐based Ana"])
-    assert " ".join(likeliest(tagged, scheme)) == "B-PER E-PER O S-LOC B-LOC I-LOC E-LOC S-PER"
+    ensemble = Ensemble([TransformerTeacher(str(tmp_path), "en", "cpu")], ["LOC", "PER"], tmp_path / "cache")
+    short, compound, long = ensemble.label(["Ana Ruiz met Lima", " Lima‐based Ana", "met " * 700 + "Lima"])
+    assert likely(short) == [("Ana Ruiz", "PER"), ("Lima", "LOC")]
+    assert likely(compound) == [("Lima‐based", "LOC"), ("Ana", "PER")]
+    assert likely(long) == [("Lima", "LOC")]
 
 
-def test_sentences_rich_in_new_names_are_picked_first(tmp_path):
-    path = tmp_path / "raw.txt"
-    path.write_text(
-        "It rained all day. We met Ana Ruiz in Lima. It rained all day.\n부산에서 비가 많이 왔다\nHi\n",
-        "utf-8",
+def test_a_larger_sample_of_raw_text_only_adds_to_a_smaller(tmp_path):
+    (tmp_path / "raw.txt").write_text("".join(f"Line {n % 50} here\n" for n in range(60)))
+    few, more, everything = (
+        sample_texts(RawSource(path=tmp_path / "raw.txt", words=n)) for n in (30, 90, None)
     )
-    assert pick_sentences(path, "en") == ["We met Ana Ruiz in Lima.", "It rained all day."]
-    assert pick_sentences(path, "en", words=8) == ["We met Ana Ruiz in Lima."]
-    assert pick_sentences(path, "ko") == ["부산에서 비가 많이 왔다"]
+    assert few == more[: len(few)] and len(few) <= 10 < len(more)
+    assert sorted(everything) == sorted(f"Line {n} here" for n in range(50))
+
+
+def test_paragraphs_with_a_held_out_sentence_or_in_another_language_are_left_out():
+    exclusions = Exclusions([Document("It rained. we met ANA in Lima .")], "en")
+    texts = ["Hello there\nYes. We met Ana in Lima. No.\n부산에서 비가 왔다\nIt rained. Then it stopped."]
+    assert exclusions.cleaned(texts) == ["Hello there\nIt rained. Then it stopped."]
 
 
 class Notes(Watcher):
@@ -133,7 +151,7 @@ def test_a_student_learns_from_raw_text_but_not_from_held_out_sentences(starter_
     settings = DistillSettings(
         lang="en",
         teacher=["builtin"],
-        raw=[RawSource(str(tmp_path / "raw.txt"), share=8)],
+        raw=[RawSource(path=tmp_path / "raw.txt", share=8)],
         exclude=[str(tmp_path / "test.txt")],
         corpus_share=0,
         swaps=0,
@@ -146,7 +164,7 @@ def test_a_student_learns_from_raw_text_but_not_from_held_out_sentences(starter_
         out=tmp_path / "student",
     )
     student = nertool.load(distill(settings, Workspace(starter_workdir), notes := Notes()))
-    assert "raw.txt: 36 sentences, of which 1 are held out." in notes.said
+    assert "raw.txt: 245 words." in notes.said
     for text in (lines[1], lines[1].lower()):
         assert [(each.text.title(), each.label) for each in student(text).entities] == [
             ("Lima", "LOC"),
@@ -155,6 +173,6 @@ def test_a_student_learns_from_raw_text_but_not_from_held_out_sentences(starter_
 
 
 def test_a_teacher_for_another_language_is_refused(starter_workdir, small_model):
-    settings = DistillSettings(lang="ko", teacher=[str(small_model)], raw=[RawSource("raw.txt")])
-    with pytest.raises(NertoolError, match="tags en by word"):
+    settings = DistillSettings(lang="ko", teacher=[str(small_model)], raw=[RawSource(path="raw.txt")])
+    with pytest.raises(NertoolError, match="tags en, and"):
         distill(settings, Workspace(starter_workdir))

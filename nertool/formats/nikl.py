@@ -1,0 +1,26 @@
+"""The National Institute of Korean Language's JSON: `document[].sentence[]` of `form` and `NE`."""
+
+from nertool.document import Document
+from nertool.formats.common.base import Format, Records
+from nertool.formats.common.collector import Collector
+from nertool.formats.common.records import shaped, text_of
+from nertool.formats.spans import add_spans
+
+
+def read(records: Records, into: Collector) -> None:
+    for number, (line, record) in enumerate(records):
+        with shaped("NIKL", line, into):
+            for index, article in enumerate(record["document"]):
+                for sentence in article["sentence"]:
+                    names = sentence.get("NE", sentence.get("ne"))
+                    spans = [
+                        [name["begin"], name["end"], name["label"], name.get("form")] for name in names or []
+                    ]
+                    extra = {"id": sentence["id"]} if "id" in sentence else None
+                    document = Document(
+                        text_of(sentence["form"]), group=f"{number}.{index}", line=line, extra=extra
+                    )
+                    add_spans(document, spans, into, annotated=names is not None)
+
+
+NIKL = Format(fits=lambda record, _: isinstance(record.get("document"), list), read_records=read)

@@ -1,0 +1,63 @@
+"""What a user can say about a file, where its name and content leave doubt."""
+
+from typing import Annotated, Literal
+
+from nertool.errors import NertoolError
+from nertool.formats.registry import READABLE, WRITABLE
+from nertool.settings import Flag, Settings
+
+EncodingName = Annotated[str, Flag("The encoding of what is read, such as cp949 or utf-16.")]
+
+
+class ReadOptions(Settings, frozen=True, kw_only=True):
+    """For a file of annotations. None leaves the choice to the content."""
+
+    input: Annotated[str | None, Flag("The format, if the content leaves doubt.", choices=READABLE)] = None
+    encoding: EncodingName = "utf-8"
+    overlaps: Annotated[
+        Literal["refuse", "longest"], Flag("Refuse overlapping spans, or keep the longest.")
+    ] = "refuse"
+    offsets: Annotated[
+        Literal["codepoints", "utf-16", "nfc"] | None, Flag("What the offsets of spans count.")
+    ] = None
+    tag_column: Annotated[int | None, Flag("The column of the tags, from 1, or back from -1.")] = None
+    token_column: Annotated[int | None, Flag("The column of the tokens, from 1, or back from -1.")] = None
+    text_field: Annotated[str | None, Flag("The field that holds a record's text or tokens.")] = None
+    label_field: Annotated[str | None, Flag("The field that holds a record's spans or tags.")] = None
+    tag_names: Annotated[
+        list[str], Flag("What numbered tags stand for, as in O,B-PER,I-PER.", commas=True)
+    ] = []
+    drop_unannotated: Annotated[bool, Flag("Leave out the records that nobody has annotated yet.")] = False
+
+
+class RecordOptions(Settings, frozen=True, kw_only=True):
+    """For records that are tagged and written out again."""
+
+    input: Annotated[
+        str | None, Flag("What is read. [default: by the extension, else text]", choices=READABLE)
+    ] = None
+    format: Annotated[
+        str | None,
+        Flag(
+            "What is written. [default: by --output's extension; colours; jsonl in a pipe]", choices=WRITABLE
+        ),
+    ] = None
+    field: Annotated[
+        list[str], Flag("The field or column to tag. Repeat it for several. [default: text]")
+    ] = []
+    into: Annotated[str, Flag("The new field or column that gets the entities.")] = "entities"
+    encoding: EncodingName = "utf-8"
+    on_error: Annotated[
+        Literal["stop", "record"], Flag("At an unreadable line: stop, or record it, go on and exit with 3.")
+    ] = "stop"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.into in ("", *self.field, "text", "lang", "file", "line", "error"):
+            raise NertoolError(f"--into {self.into!r} names a field that has another use. Choose a new name.")
+
+    @property
+    def targets(self) -> dict[str, str]:
+        """Each field that is tagged, with the one that gets its entities."""
+        fields = list(dict.fromkeys(self.field)) or ["text"]
+        return {field: f"{field}_{self.into}" if fields[1:] else self.into for field in fields}

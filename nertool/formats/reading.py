@@ -1,0 +1,65 @@
+"""Reading a whole file of annotations, in whichever format its content shows."""
+
+from pathlib import Path
+from typing import NoReturn
+
+from nertool.errors import NertoolError, NoAnnotationsError, RecordError
+from nertool.formats.common.base import Sample
+from nertool.formats.common.collector import Collector, Reading
+from nertool.formats.common.records import read_records
+from nertool.formats.json_lines import records as json_records
+from nertool.formats.options import ReadOptions
+from nertool.formats.registry import READABLE, get_format, named_by
+from nertool.text.align import compose
+from nertool.text.source import BOM, Encoding, Source, split_lines
+
+_SAMPLE_LINES = 300
+_EXTENSION = 0.22  # how well a file fits the format that its extension stands for, at least
+
+
+def read_file(path: Path, options: ReadOptions | None = None) -> Reading:
+    """Read one file, compressed or not. A row that can't be safely repaired raises NertoolError."""
+    options = options or ReadOptions()
+    with Source(path, Encoding(options.encoding)) as source:
+        return read_source(source, options)
+
+
+def read_source(source: Source, options: ReadOptions) -> Reading:
+    into = Collector(source.name, options)
+    name = options.input
+    if name in (None, "etri") or get_format(name or "").read_records:  # these come in several forms
+        name = _recognise(source, options) or name or _refuse(source)
+    format = get_format(name)
+    into.reading.format = name
+    try:
+        if format.read:
+            format.read(source, into)
+        elif format.records or format.read_records:
+            read_records((format.records or json_records)(source), into)
+        else:
+            raise NoAnnotationsError(f"{source.name}: the format {name} holds no annotations.")
+    except RecordError as error:
+        raise error.at(source.name, 1) from None
+    return into.reading
+
+
+def _recognise(source: Source, options: ReadOptions) -> str | None:
+    magic = source.magic()
+    if magic.startswith(b"PK\x03\x04"):
+        raise NertoolError(f"{source.name} is a zip archive or a workbook. Unpack it, or save it as CSV.")
+    text = magic.decode(source.encoding.name, "replace").lstrip(BOM)
+    text = text if "\n" in text else text.replace("\r", "\n")
+    sample = Sample(magic, text, list(map(compose, split_lines(text.lstrip())[:_SAMPLE_LINES])), options)
+    fits = {name: _EXTENSION * (name == named_by(source.path)) for name in READABLE}
+    for name in READABLE:
+        if recognise := get_format(name).recognise:
+            fits[name] = max(fits[name], recognise(sample))
+    return max(fits, key=fits.__getitem__) if any(fits.values()) else None
+
+
+def _refuse(source: Source) -> NoReturn:
+    next(source.texts())  # a wrong encoding or an endless line is the better explanation
+    raise NoAnnotationsError(
+        f"{source.name}:1: found no annotations in a known format: no column of tags, <text:TAG> markup, "
+        "JSON, or table with headings such as text and entities. Name the format with --input."
+    )

@@ -1,0 +1,49 @@
+"""Choosing the format of the output, and writing a whole corpus in one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from nertool.document import Document
+from nertool.errors import NertoolError, SettingError
+from nertool.formats.common.base import Writer
+from nertool.formats.options import RecordOptions
+from nertool.formats.registry import WRITABLE, get_format, named_by
+from nertool.text.language import detect_languages
+from nertool.text.source import BOM, content_suffix
+
+# Other programs would fail to open JSON Lines under one of these names.
+_FOREIGN_SUFFIXES = (
+    ".xls .xlsx .ods .doc .docx .pdf .hwp .xml .yaml .yml .zip .zst .7z .db .sqlite .pkl .arrow"
+)
+
+
+def format_for(output: Path) -> str:
+    """The format that an output file's name asks for."""
+    name, suffix = named_by(output) or "jsonl", content_suffix(output)
+    if name not in WRITABLE or suffix in _FOREIGN_SUFFIXES.split():
+        raise NertoolError(
+            f"nertool can't write {suffix} files. Use .jsonl, .json, .csv, .tsv, .html or .conll."
+        )
+    return name
+
+
+def make_writer(options: RecordOptions, first: Sequence[Document], **manner: bool) -> Writer:
+    return (get_format(options.format or "jsonl").writer or Writer)(options, first, **manner)
+
+
+def write_documents(documents: Sequence[Document], format: str) -> bytes:
+    """What reads back with the same texts and spans, less their scores; or else a refusal."""
+    if format not in WRITABLE:
+        raise SettingError(f"--format can't be {format!r}. Choose from {', '.join(WRITABLE)}.")
+    copies = []
+    for first in range(0, len(documents), 5000):
+        some = documents[first : first + 5000]
+        for document, lang in zip(some, detect_languages([each.text for each in some]), strict=True):
+            entities = [entity._replace(score=None) for entity in document.entities]
+            copies.append(replace(document, entities=entities, lang=document.lang or lang))
+    writer = make_writer(RecordOptions(format=format), copies, exact=True)
+    body = writer.write(copies) if copies else b""
+    if not writer.head and body.startswith(BOM.encode()):  # a reader drops the first one
+        body = BOM.encode() + body
+    return writer.head + body + writer.tail

@@ -1,0 +1,1 @@
+"""The steps around training: preparing corpora and vectors, and running a file of stages."""

@@ -1,0 +1,141 @@
+"""What a model folder's `model.json` says."""
+
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+import msgspec
+from msgspec import Struct
+
+from nertool.digests import digest
+from nertool.scores import Scores
+from nertool.workspace import Config
+
+
+class Architecture(Struct, frozen=True, kw_only=True):
+    """The sizes and parts of a network."""
+
+    variant: str
+    hidden: int
+    """Units in each direction."""
+    window: int
+    """How many units each step reads."""
+    context: int = 0
+    alpha: float = 0.95
+    """SCRN's context units, and how slowly they change."""
+    activation: str = "tanh"
+    peepholes: bool = False
+    projection: int = 0
+    """The width of three layers that the paper lacks: on each unit, on its window and after the cell."""
+
+
+class Schedule(Struct, frozen=True, kw_only=True):
+    """How the weights are fitted."""
+
+    learning_rate: float
+    weight_decay: float
+    batch_size: int
+    """In units."""
+    epochs: int
+    dropout: float
+    hidden_dropout: float
+    swaps: float
+    """The share of sentences that are also shown with other names in them."""
+    seed: int = 1
+
+
+class Epoch(Struct, frozen=True):
+    epoch: int
+    loss: float
+    seconds: float
+    sentences: int
+    units: int
+    valid_f1: float
+
+
+class Reference(Struct, frozen=True):
+    """A corpus or a table of default vectors. The digest identifies it, whatever it is called now."""
+
+    name: str
+    digest: str
+
+
+class Base(Struct, frozen=True):
+    """The model that this one was fine-tuned from."""
+
+    name: str
+    created: float
+    corpora: list[Reference] = []
+    """All that it learnt from, its own bases' included."""
+
+
+class Distillation(Struct, frozen=True):
+    teachers: list[str]
+    sources: list[str]
+    digest: str
+    """Of the teachers' targets."""
+
+
+class StoredFile(Struct, frozen=True):
+    size: int
+    sha256: str | None = None
+    """Format 1 has none."""
+
+
+class ModelConfig(Config, frozen=True, kw_only=True):
+    KIND: ClassVar[str] = "model"
+    PLURAL: ClassVar[str] = "models"
+    FORMAT: ClassVar[int] = 2
+
+    variant: str
+    recipe: str
+    whole_tokens: bool
+    """Whether a corpus's tokens are its words. Otherwise they are cut further, as raw text would be."""
+    prefixes: Literal["BIES", "BI"]
+    """Of its tags."""
+    corpus: Reference
+    default: bool = False
+    """Whether a bare `nertool tag` may use it without being told to."""
+    temperature: float = 1.0
+    """Divides the tag scores, so that probabilities are calibrated."""
+    columns: list[tuple[str, str]] = []
+    """Each feature, with the table that it is looked up in."""
+    tables: list[str] = []
+    shared_tables: dict[str, Reference] = {}
+    """Tables that are not in the folder, since they are nertool's own. Only bundled models have any."""
+    trained_tables: list[str] = []
+    files: dict[str, StoredFile] = {}
+    architecture: Architecture | None = None
+    schedule: Schedule | None = None
+    """The linear `crf` has neither."""
+    parameters: int = 0
+    sentences_per_second: float = 0.0
+    """Of its training."""
+    history: list[Epoch] = []
+    base: Base | None = None
+    distilled: Distillation | None = None
+    scores: dict[str, Scores] = {}
+    """By split. There is only `valid`."""
+    checksum: str = ""
+    """Of all the other fields but `created`. It also identifies the model."""
+
+    @classmethod
+    def migrate(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        if fields["format"] == 1:
+            fields["recipe"] = "paper" if fields["prefixes"] == "BI" else "default"
+            fields["files"] = {name: {"size": size} for name, size in fields["files"].items()}
+            fields["checksum"] = _checksum(fields)
+        if fields["checksum"] != _checksum(fields):
+            raise ValueError("the checksum does not match")
+        return fields
+
+    def write(self, folder: Path) -> None:
+        Config.write(msgspec.structs.replace(self, checksum=_checksum(msgspec.to_builtins(self))), folder)
+
+    @property
+    def corpora(self) -> list[Reference]:
+        """All that it learnt from."""
+        return [self.corpus, *(self.base.corpora if self.base else ())]
+
+
+def _checksum(fields: dict[str, Any]) -> str:
+    return digest({name: value for name, value in fields.items() if name not in ("created", "checksum")})

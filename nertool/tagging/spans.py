@@ -1,0 +1,61 @@
+"""Entities as arrays, and the passes that change them after the network."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from nertool.text.batch import Batch
+
+SCORE_DIGITS = 3
+
+
+class Spans(NamedTuple):
+    """Offsets count in a batch's texts joined by single line ends."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    labels: np.ndarray
+    scores: np.ndarray
+
+    @classmethod
+    def join(cls, parts: Sequence["Spans"]) -> "Spans":
+        """All the parts' entities, in order."""
+        empty = cls(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, object), np.empty(0))
+        joined = cls(*map(np.concatenate, zip(empty, *parts, strict=True)))
+        return joined.pick(joined.starts.argsort(kind="stable"))
+
+    def pick(self, chosen: np.ndarray) -> "Spans":
+        return Spans(*(column[chosen] for column in self))
+
+    def without_overlaps(self) -> "Spans":
+        """Of two that overlap, the earlier stands."""
+        clear = self.starts[1:] >= np.maximum.accumulate(self.ends)[:-1]
+        return self if clear.all() else self.pick(np.append(True, clear))
+
+    def touch(self, others: "Spans") -> np.ndarray:
+        """Whether each overlaps one of the others."""
+        return others.ends.searchsorted(self.starts, side="right") != others.starts.searchsorted(self.ends)
+
+    def over(self, others: "Spans") -> "Spans":
+        """These, and those of the others that they don't overlap."""
+        return Spans.join([self, others.pick(~others.touch(self))])
+
+
+Pass = Callable[[Batch, Spans], Spans]
+"""One step after the network. It must be picklable, to reach worker processes."""
+
+
+class MinScore(Struct):
+    least: float
+
+    def __call__(self, batch: Batch, spans: Spans) -> Spans:
+        return spans.pick(spans.scores.round(SCORE_DIGITS) >= self.least)
+
+
+class OnlyLabels(Struct):
+    labels: frozenset[str]
+
+    def __call__(self, batch: Batch, spans: Spans) -> Spans:
+        return spans.pick(np.fromiter(map(self.labels.__contains__, spans.labels), bool))

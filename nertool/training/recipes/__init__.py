@@ -1,0 +1,1 @@
+"""Recipes: everything that training chooses when the user does not."""

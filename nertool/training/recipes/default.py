@@ -1,0 +1,121 @@
+"""The best recipe known, and its forms for fine-tuning and for a teacher's student."""
+
+from typing import ClassVar, Literal
+
+import torch
+
+from nertool.features.featuriser import VECTORS, Column
+from nertool.features.gazetteer_files import TYPES
+from nertool.features.vectors import DEFAULT_VECTORS
+from nertool.nn.network import Network
+from nertool.tagging.config import Architecture, Schedule
+from nertool.training.feature_plan import FeaturePlan, Learnt
+from nertool.training.muon import Muon
+from nertool.training.optimisers import Optimiser
+from nertool.variants import VARIANTS
+
+_WARM_UP = 0.03  # of the whole run
+
+
+class _MuonAndAdam(Optimiser):
+    """Muon for the inner matrices and AdamW for the rest, at a linearly falling rate."""
+
+    def __init__(self, network: Network, schedule: Schedule) -> None:
+        super().__init__(network, schedule)
+        outer = ("output", "transition")
+        inner = [each for name, each in self.dense.items() if each.ndim == 2 and not name.startswith(outer)]
+        rest = [each for each in self.dense.values() if each.ndim == 1 or each is network.transition_scores]
+        groups = [
+            {"params": [network.output.weight], "rate_factor": 1},
+            {"params": list(network.embedder.parameters()), "rate_factor": 2},
+            {"params": rest, "rate_factor": 2, "weight_decay": 0},
+        ]
+        adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True)
+        self.parts = [Muon(inner, schedule.weight_decay), adam]
+
+    def decay(self, progress: float, setbacks: int) -> float:
+        return min(0.1 + progress / _WARM_UP, 1.01 - progress)
+
+
+class Recipe:
+    name: ClassVar[str] = "default"
+    family: ClassVar[str] = "default"
+    """What `--recipe` calls it."""
+    prefixes: ClassVar[Literal["BIES", "BI"]] = "BIES"
+    whole_tokens: ClassVar[bool] = False
+    tunes_vectors: ClassVar[bool] = False
+    int8: ClassVar[bool] = True
+    calibrates: ClassVar[bool] = True
+    optimiser: ClassVar[type[Optimiser]] = _MuonAndAdam
+
+    def architecture(self, name: str) -> Architecture:
+        variant = VARIANTS[name]
+        return Architecture(
+            variant=name,
+            hidden=128 if variant.bidirectional else 200,
+            window=3 if variant.bidirectional else 5,
+            context=50 if variant.cell == "scrn" else 0,
+            projection=128,
+        )
+
+    def features(self, lang: str, unit: str, *, own_vectors: bool) -> FeaturePlan:
+        vectors, columns = {VECTORS: DEFAULT_VECTORS[lang]}, [Column("word", VECTORS)]
+        if unit == "syllable":
+            vectors["bigrams"] = "ko-bigrams"
+            columns = [Column(f"morpheme-{part}", VECTORS) for part in ("starting", "ending", "covering")]
+            columns += [Column(f"bigram-{side}", "bigrams") for side in ("left", "right")]
+            learnt = [Learnt("lower", 48, min_count=2), Learnt("spacing", 4)]
+            learnt += [Learnt("morpheme-lengths", 6), Learnt("morpheme-place", 6)]
+        elif unit == "morpheme":
+            learnt = [Learnt("pos-common", 12), Learnt("prefix-1", 12, min_count=2)]
+            learnt += [Learnt("suffix-1", 12, min_count=2), Learnt("spacing", 4), Learnt("capitals", 4)]
+        else:
+            learnt = [Learnt("lower", 26, min_count=4), Learnt("prefix-3", 12, min_count=5)]
+            learnt += [Learnt("suffix-3", 16, min_count=5), Learnt("suffix-2", 8, min_count=5)]
+            learnt.append(Learnt("shape", 16))
+        if lang == "en" and not own_vectors:
+            vectors["glove"] = "en-glove"
+            columns.append(Column("lower", "glove"))
+        return FeaturePlan(vectors, columns, learnt + [Learnt(f"listed-{kind}", 4) for kind in TYPES])
+
+    def word_dropout(self, unit: str) -> dict[str, float]:
+        """How often each table's row is shown as unknown, so that new words are nothing new."""
+        rates = {"lower": 0.02 if unit == "syllable" else 0.3, "prefix-3": 0.03, "suffix-3": 0.03}
+        return rates | dict.fromkeys((VECTORS, "glove", "bigrams"), 0.05)
+
+    def schedule(self, units: int, sentences: int) -> Schedule:
+        """A small corpus gets smaller batches and more epochs, so that it still has enough steps."""
+        batch_size = min(1024, max(192, units // 200))
+        return Schedule(
+            learning_rate=2e-3,
+            weight_decay=0.05,
+            batch_size=batch_size,
+            epochs=min(40, max(10, 3000 * batch_size // max(units, 1))),
+            dropout=0.25,
+            hidden_dropout=0.3,
+            swaps=0.25,
+        )
+
+    def loss_divisor(self, schedule: Schedule, sentences_per_batch: float) -> float:
+        """The objective is a mean over units."""
+        return schedule.batch_size
+
+
+class FineTuning(Recipe):
+    name = "fine-tune"
+
+
+class Student(Recipe):
+    name = "student"
+
+    def schedule(self, units: int, sentences: int) -> Schedule:
+        """A student sees far more text than it can remember, so it needs little dropout."""
+        return Schedule(
+            learning_rate=3e-3,
+            weight_decay=0.05,
+            batch_size=2048,
+            epochs=6,
+            dropout=0.1,
+            hidden_dropout=0.1,
+            swaps=1,
+        )

@@ -32,6 +32,8 @@ class Document:
     line: int | None = None
     extra: dict[str, Any] | None = None
     """Fields of a record that nertool only passes through."""
+    unknown: list[tuple[int, int]] | None = None
+    """The start and end of each stretch that nobody judged. It may hold entities that are not marked."""
 
     @property
     def place(self) -> str:

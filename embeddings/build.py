@@ -64,10 +64,10 @@ def english(data: Path) -> Iterator[tuple[str, Table]]:
 def korean(data: Path) -> Iterator[tuple[str, Table]]:
     # Reviews are a seventh of the size of Wikipedia, so they are read twice.
     files = [data / f"ko/raw/{name}.txt.xz" for name in ("nsmc", "kowiki", "nsmc")]
-    shared = EmbedSettings(files, min_count=4, max_words=140_000, threads=1)
+    shared = EmbedSettings(files=list(map(str, files)), min_count=4, max_words=140_000, threads=1)
     for name, settings in (
-        ("ko-morphemes", replace(shared, unit="morpheme", dimensions=96, window=3, epochs=5)),
-        ("ko-bigrams", replace(shared, unit="bigram", dimensions=64, window=4, epochs=3)),
+        ("ko-morphemes", shared.replace(unit="morpheme", dimensions=96, window=3, epochs=5)),
+        ("ko-bigrams", shared.replace(unit="bigram", dimensions=64, window=4, epochs=3)),
     ):
         yield name, vector_table(principal_components(word2vec(settings), settings.dimensions), bits=4)
 

@@ -1,5 +1,6 @@
-"""Rebuild the name lists beside this file: python gazetteers/build.py"""
+"""Rebuild the name lists beside this file: python gazetteers/build.py --data DATA"""
 
+import argparse
 import sys
 import unicodedata
 from collections.abc import Iterable
@@ -23,8 +24,11 @@ def write_list(path: Path, names: Iterable[str]) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=Path("data"), help="the data folder")
+    data = parser.parse_args().data
     for language, collect in (("en", english.collect), ("ko", korean.collect)):
-        for kind, names in collect().items():
+        for kind, names in collect(data).items():
             write_list(FOLDER / language / f"{kind}.txt", [*names, *seed_names(language, kind)])
 
 

@@ -31,6 +31,7 @@ def load(
     labels: Names | None = None,
     min_score: float = 0.0,
     names: PathLike | None = None,
+    patterns: PathLike | None = None,
 ) -> "Tagger":
     """A tagger with the models that `nertool tag` would use, given the same options.
 
@@ -40,6 +41,7 @@ def load(
     :param labels: Keep only the entities with these labels.
     :param min_score: Drop the entities that score less.
     :param names: A file of your own names and their labels, which win over the model's.
+    :param patterns: A file of your own regular expressions and their labels, which do so too.
     """
     fields, workspace = _given(locals())
     from nertool.tagging.tagger import Tagger, TaggerSettings

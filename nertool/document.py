@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Self
 
 from nertool.text.tokens import Token
 
+EITHER = "|"
+
 
 class Entity(NamedTuple):
     """A labelled span. Offsets count code points; `score` is None for an annotation."""
@@ -46,12 +48,17 @@ class Document:
 
     def relabelled(self, new_label: Callable[[str], str | None]) -> Self:
         """A copy with other labels. An entity whose new label is None is left out."""
-        entities = [each._replace(label=label) for each in self.entities if (label := new_label(each.label))]
+        entities = []
+        for entity in self.entities:
+            options = dict.fromkeys(filter(None, map(new_label, entity.label.split(EITHER))))
+            entities += [entity._replace(label=EITHER.join(options))] if options else []
         return replace(self, entities=entities)
 
 
 def labels_in(documents: Iterable[Document]) -> set[str]:
-    return {entity.label for document in documents for entity in document.entities}
+    """An annotation labelled `LOC|ORG` is right as either, and counts as both."""
+    written = {entity.label for document in documents for entity in document.entities}
+    return {label for options in written for label in options.split(EITHER)}
 
 
 def rewrite(

@@ -10,12 +10,37 @@ ALIASES = {
     "ORG": ("OG", "ORGANIZATION", "ORGANISATION", "기관"),
     "LOC": ("LC", "LOCATION", "장소", "GPE"),
     "MISC": ("MISCELLANEOUS",),
+    "WORK": ("WORK_OF_ART",),
     "DATE": ("DT", "DAT"),
     "TIME": ("TI", "TIM"),
     "QUANTITY": ("QT", "QTY"),
 }
 # The wider label under which a set of labels that lacks this one would put its entities.
-PARENTS = {"GPE": "LOC", "MONEY": "QUANTITY", "PERCENT": "QUANTITY", "NORP": "MISC"}
+PARENTS = {
+    "GPE": "LOC",
+    "MONEY": "QUANTITY",
+    "PERCENT": "QUANTITY",
+    "NORP": "MISC",
+    "PRODUCT": "MISC",
+    "EVENT": "MISC",
+    "WORK": "MISC",
+}
+# The bundled models give these too. A corpus that lacks one has no opinion on it.
+EXTRAS = (
+    "DATE",
+    "TIME",
+    "QUANTITY",
+    "MONEY",
+    "PERCENT",
+    "NORP",
+    "PRODUCT",
+    "EVENT",
+    "WORK",
+    "EMAIL",
+    "URL",
+    "PHONE",
+    "ID",
+)
 _SPELLINGS = {each: (label, *others) for label, others in ALIASES.items() for each in (label, *others)}
 
 

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import msgspec
 
-from nertool.document import Document
+from nertool.document import EITHER, Document
 
 
 class Score(msgspec.Struct, frozen=True):
@@ -56,6 +57,32 @@ class Scores(msgspec.Struct, frozen=True):
 
 def percent(part: float, whole: float) -> float:
     return 100 * part / whole if whole else 0.0
+
+
+def settled(gold: Sequence[Document], predicted: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+    """Both sides as they are compared, where the gold leaves things open.
+
+    An annotation `A|B` takes the predicted label if that is one of them, else its first. A prediction that
+    lies where nobody looked is left out.
+    """
+    answers, guesses = list(gold), list(predicted)
+    for index, (answer, guess) in enumerate(zip(gold, predicted, strict=True)):
+        if any(EITHER in entity.label for entity in answer.entities):
+            said = {(each.start, each.end): each.label for each in guess.entities}
+            choices = [(e, said.get((e.start, e.end)), e.label.split(EITHER)) for e in answer.entities]
+            entities = [
+                e._replace(label=label if label and label in options else options[0])
+                for e, label, options in choices
+            ]
+            answers[index] = replace(answer, entities=entities)
+        if unknown := answer.unknown:
+            judged = [
+                e
+                for e in guess.entities
+                if not any(start <= e.start and e.end <= end for start, end in unknown)
+            ]
+            guesses[index] = replace(guess, entities=judged)
+    return answers, guesses
 
 
 def spans(

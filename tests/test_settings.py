@@ -10,7 +10,7 @@ from nertool.evaluation.request import EvaluateSettings
 from nertool.pipeline.prepare import PrepareSettings
 from nertool.settings import fields_of
 from nertool.tagging.tagger import TaggerSettings
-from nertool.training.distillation.sources import DistillSettings, RawSource
+from nertool.training.distillation.distill_settings import DistillSettings, RawSource
 from nertool.training.train_settings import TrainSettings
 
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from nertool.cli.common import Workdir
 from nertool.cli.train import suggest_uses
 from nertool.errors import require
-from nertool.training.distillation.sources import DistillSettings, GoldSource, RawSource
+from nertool.training.distillation.distill_settings import DistillSettings, GoldSource, RawSource
 from nertool.workspace import Workspace
 
 

@@ -46,7 +46,7 @@ def by_length(lengths: np.ndarray, size: int, waste: int | None = None) -> Itera
         done += count
 
 
-def padded_indices(first: np.ndarray, lengths: np.ndarray, margin: int = 0) -> np.ndarray:
-    """The unit at each place of [margin + time + margin, batch], with -1 for padding."""
-    steps = np.arange(-margin, lengths.max() + margin)[:, None]
+def padded_indices(first: np.ndarray, lengths: np.ndarray, margin: int = 0, stride: int = 1) -> np.ndarray:
+    """The unit at each place of [margin + time + margin, batch], with -1 for padding. `stride` divides time."""
+    steps = np.arange(-margin, -(-lengths.max() // stride) * stride + margin)[:, None]
     return np.where((steps >= 0) & (steps < lengths), first + steps, -1)

@@ -60,3 +60,7 @@ class Scheme:
         apart = np.ones(len(inside) + 1, bool)
         apart[1:-1] = (np.diff(inside) > 1) | ~self.continues[held[:-1], held[1:]]
         return inside[apart[:-1]], inside[apart[1:]] + 1, self.label_of.take(held[apart[:-1]])
+
+
+BOUNDARIES = Scheme(["entity"])
+"""Five tags that say where entities are, but not what they are."""

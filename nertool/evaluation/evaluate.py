@@ -11,9 +11,9 @@ from nertool.evaluation.predictions import from_file, from_model
 from nertool.evaluation.report import report
 from nertool.evaluation.request import EvaluateSettings
 from nertool.evaluation.result import Evaluation
-from nertool.labels import ALIASES, choose_labels, match_labels
+from nertool.labels import ALIASES, EXTRAS, choose_labels, match_labels
 from nertool.output import check_output, open_output
-from nertool.scores import score
+from nertool.scores import score, settled
 from nertool.workspace import Workspace
 
 
@@ -32,16 +32,22 @@ def evaluate(settings: EvaluateSettings, workspace: Workspace) -> Evaluation:
         raise NertoolError(f"{gold.name} has no gold entities, so there is nothing to score against.")
 
     scored_as = _common_labels(wanted, predictions.labels | labels_in(predictions.documents))
+    in_gold, notes = {scored_as[label] for label in wanted}, [*gold.notes, *predictions.notes]
+    kept = in_gold | (set(scored_as.values()) - set(EXTRAS))
     if settings.labels is not None:
         (kept,) = choose_labels(settings.labels, [set(scored_as.values())])
-        scored_as = {label: common for label, common in scored_as.items() if common in kept}
+    elif unscored := sorted({scored_as[label] for label in labels_in(predictions.documents)} - kept):
+        notes.append(f"The gold has no {', '.join(unscored)}, so those predictions are not scored.")
 
-    def as_scored(documents: Sequence[Document]) -> list[Document]:
-        return [document.relabelled(scored_as.get) for document in documents]
+    def as_scored(predicted: Sequence[Document]) -> tuple[list[Document], ...]:
+        sides = settled(
+            *([each.relabelled(scored_as.get) for each in side] for side in (gold.documents, predicted))
+        )
+        return tuple([each.relabelled(lambda x: x if x in kept else None) for each in side] for side in sides)
 
-    answers, guesses = as_scored(gold.documents), as_scored(predictions.documents)
-    aliases = {label: common for label, common in sorted(scored_as.items()) if label != common}
-    notes = [*gold.notes, *predictions.notes, *_label_notes(aliases, labels_in(answers), labels_in(guesses))]
+    answers, guesses = as_scored(predictions.documents)
+    aliases = {old: new for old, new in sorted(scored_as.items()) if old != new and new in kept}
+    notes += _label_notes(aliases, labels_in(answers), labels_in(guesses))
     evaluation = Evaluation(
         scored=predictions.name,
         data=gold.name,
@@ -49,7 +55,7 @@ def evaluate(settings: EvaluateSettings, workspace: Workspace) -> Evaluation:
         gold=answers,
         predicted=guesses,
         training=training,
-        raw=score(answers, as_scored(predictions.raw)) if predictions.raw else None,
+        raw=score(*as_scored(predictions.raw)) if predictions.raw else None,
         history=predictions.history,
         aliases=aliases,
         notes=list(dict.fromkeys([*notes, *_leak_notes(answers, training or [])])),

@@ -121,7 +121,7 @@ def _tag(model: Model, gold: list[Document], raw: bool, workspace: Workspace) ->
     found = Predictions(
         model.name,
         predict(tagger, gold, raw=raw),
-        set(model.labels),
+        set(model.all_labels),
         training=[each for corpus in corpora if corpus for each in corpus.split("train")] or None,
         history=model.config.history,
     )

@@ -1,6 +1,6 @@
 """From units to the rows that a network reads."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,9 +13,11 @@ from nertool.features.hashing import PADDING, column_hashes, salted
 from nertool.features.morpheme_matches import MorphemeMatches, match_morphemes
 from nertool.features.spelling import Spelling
 from nertool.features.tables import Table
+from nertool.text.kinds import NEWLINE, WIDE
 from nertool.text.units import Units
 
 GAZETTEER, VECTORS = "gazetteer", "vectors"
+_FEW_UNITS = 200
 
 
 class Column(NamedTuple):
@@ -58,6 +60,9 @@ class Features:
                 return salted(0, spelling.shape())
             case ["spacing"]:
                 return salted(0, spelling.spacing * 16 + spelling.units.chars.kinds.take(spelling.first))
+            case ["gap"]:
+                gaps = spelling.units.gaps[:-1]
+                return salted(0, gaps * ((gaps == WIDE) | (gaps == NEWLINE)))
             case ["listed", kind]:
                 return salted(0, self._marks[:, TYPES.index(kind)])
             case ["morpheme", part]:
@@ -94,17 +99,15 @@ class Featuriser:
         parts = [part for table, rows in zip(tables, ids, strict=False) for part in table.unpack(rows)]
         return np.concatenate(parts, axis=-1)
 
-    def reader(self, units: Units) -> Callable[[np.ndarray], np.ndarray]:
-        """Gives the `inputs` of the units at any places."""
+    def distinct_ids(self, units: Units) -> tuple[np.ndarray, np.ndarray]:
+        """The different columns of `ids`, and which of them each unit has. Most words are like many others."""
         ids = self.ids(units)
-        if self.lang == "ko":
-            return lambda places: self.inputs(ids.take(places, axis=1))
-        # Most English words have the same features as many others, so their rows are joined once.
+        if len(units) < _FEW_UNITS:
+            return ids, np.arange(ids.shape[1])
         hashes, kinds = np.unique(column_hashes(ids), return_inverse=True)
         examples = np.empty(len(hashes), np.intp)
         examples[kinds] = np.arange(len(kinds))
-        rows = self.inputs(ids.take(examples, axis=1))
-        return lambda places: rows.take(kinds.take(places), axis=0)
+        return ids.take(examples, axis=1), kinds
 
     def scaling(self, columns: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The scale and offset that turn `inputs` into numbers."""

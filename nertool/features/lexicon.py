@@ -7,7 +7,7 @@ import numpy as np
 from nertool.features.hashing import Substrings, short_keys
 from nertool.features.tables import Table
 from nertool.text.arrays import ranges
-from nertool.text.normalise import BREAK
+from nertool.text.kinds import BREAK, PARTING
 from nertool.text.units import Units
 
 _GOES_ON = 0x80
@@ -47,7 +47,7 @@ def matches(
         found = (marks & _GOES_ON - 1 > 0).nonzero()[0]
         yield length, first.take(found), marks.take(found) & _GOES_ON - 1
         first = first[marks >= _GOES_ON]
-        first = first[units.gaps.take(first + length) != BREAK]
+        first = first[units.gaps.take(first + length) < PARTING]
         length += 1
 
 

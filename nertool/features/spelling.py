@@ -7,7 +7,8 @@ import numpy as np
 
 from nertool.features.hashing import UNKNOWN, Substrings, pair_hashes, salted
 from nertool.features.tables import Table
-from nertool.text.normalise import DIGIT, JOINED, LOWER, UPPER, normalise
+from nertool.text.kinds import DIGIT, JOINED, LOWER, UPPER
+from nertool.text.normalise import normalise
 from nertool.text.tokens import Token
 from nertool.text.units import Units, token_units
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from nertool.text.arrays import ranges
 from nertool.text.batch import Batch
-from nertool.text.normalise import BREAK
+from nertool.text.kinds import PARTING
 from nertool.text.sentences import sentence_starts
 from nertool.text.tokens import Token
 from nertool.text.units import Units, joined_spans, syllable_units, token_units, word_units
@@ -26,7 +26,10 @@ class Splitter:
         if self.unit == "syllable":
             return syllable_units(chars)
         if self.unit == "morpheme":
-            return token_units(chars.origins, _morphemes(batch))
+            units = token_units(chars.origins, _morphemes(batch))
+            parted = units.starts.searchsorted(chars.starts[chars.gaps[:-1] == PARTING])
+            np.maximum.at(units.gaps, parted, PARTING)
+            return units
         if not tokens:
             return word_units(chars, cuts)
         given = joined_spans(chars.origins, tokens)
@@ -39,7 +42,7 @@ class Splitter:
         if batch.tokens and self.unit != "syllable":
             given = np.array([bool(some) for some in batch.tokens])
             inside = ranges(units.bounds[:-1][given], np.diff(units.bounds)[given])
-            starts[inside] = units.gaps[inside] == BREAK
+            starts[inside] = units.gaps[inside] >= PARTING
         return starts
 
     def inside_tokens(self, batch: Batch, units: Units) -> np.ndarray | None:

@@ -10,6 +10,7 @@ from nertool.resources import data_folder
 from nertool.tagging.tagger import TaggerSettings
 
 _OPTIONS = "options.json"
+_FILES = ("names", "patterns")
 
 
 def save_tagger(options: dict[str, Any], folder: Path) -> None:
@@ -18,9 +19,9 @@ def save_tagger(options: dict[str, Any], folder: Path) -> None:
     models = sorted({model.folder.resolve() for model in load(**options).models.values()})
     saved: dict[str, Any] = {key: options[key] for key in ("lang", "min_score") if key in options}
     saved["labels"] = TaggerSettings(labels=options.get("labels")).labels
-    if options.get("names"):
-        names = Path(options["names"])
-        saved["names"] = shutil.copyfile(names, folder / f"names{''.join(names.suffixes)}").name
+    for key in filter(options.get, _FILES):
+        path = Path(options[key])
+        saved[key] = shutil.copyfile(path, folder / f"{key}{''.join(path.suffixes)}").name
     saved["bundled"] = [path.relative_to(bundled).as_posix() for path in models if bundled in path.parents]
     own = [path for path in models if bundled not in path.parents]
     saved["own"] = [
@@ -35,6 +36,4 @@ def saved_options(folder: Path) -> dict[str, Any]:
     options = json.loads((folder / _OPTIONS).read_text(encoding="utf-8"))
     options["model"] = [data_folder("bundled") / name for name in options.pop("bundled")]
     options["model"] += [folder / name for name in options.pop("own")]
-    if "names" in options:
-        options["names"] = folder / options["names"]
-    return options
+    return options | {key: folder / options[key] for key in _FILES if key in options}

@@ -131,7 +131,14 @@ class Component:
     "nertool",
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
     retokenizes=True,
-    default_config={"model": None, "lang": "auto", "labels": None, "min_score": 0.0, "names": None},
+    default_config={
+        "model": None,
+        "lang": "auto",
+        "labels": None,
+        "min_score": 0.0,
+        "names": None,
+        "patterns": None,
+    },
 )
 def make_component(
     nlp: Language,
@@ -141,6 +148,16 @@ def make_component(
     labels: list[str] | None,
     min_score: float,
     names: str | None,
+    patterns: str | None = None,
 ) -> Component:
     """The settings are those of `nertool.load`."""
-    return Component({"model": model, "lang": lang, "labels": labels, "min_score": min_score, "names": names})
+    return Component(
+        {
+            "model": model,
+            "lang": lang,
+            "labels": labels,
+            "min_score": min_score,
+            "names": names,
+            "patterns": patterns,
+        }
+    )

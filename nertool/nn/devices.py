@@ -28,6 +28,10 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
+def reduced_precision(device: torch.device) -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_fast_bfloat16(device))
+
+
 @contextmanager
 def torch_threads(count: int | None) -> Iterator[None]:
     """Use `count` threads for a while. None is torch's own choice, within the cores that may be used."""

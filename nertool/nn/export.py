@@ -8,8 +8,9 @@ import numpy as np
 from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 
 from nertool.features.featuriser import Featuriser
-from nertool.nn.network import Network
+from nertool.nn.network import SPAN_PARTS, Network
 from nertool.nn.symbols import Graph, Sum, Symbol, Value
+from nertool.tagging.exported import NETWORK, SPANS, UNITS
 
 _END = np.iinfo(np.int64).max
 
@@ -38,6 +39,18 @@ class _SymbolOps:
     def window(self, value: Value, size: int) -> list[Value]:
         cuts = [(np.array([shift]), np.array([shift - size + 1 or _END])) for shift in range(size)]
         return [_moved(value, "Slice", start, end) for start, end in cuts]
+
+    def group(self, value: Value, size: int) -> list[Value]:
+        ends, axes, steps = np.array([_END]), np.array([0]), np.array([size])
+        return [_moved(value, "Slice", np.array([first]), ends, axes, steps) for first in range(size)]
+
+    def add_to_members(self, groups: Symbol, members: Symbol, size: int) -> Value:
+        graph, each = groups.graph, members.floats()
+        shape = graph.node("Shape", each)
+        by_group = graph.node("Concat", np.array([-1, size]), graph.node("Shape", each, start=1), axis=0)
+        spread = graph.node("Unsqueeze", groups.floats(), np.array([1]))
+        total = graph.node("Add", graph.node("Reshape", each, by_group), spread)
+        return Value(graph, graph.node("Reshape", total, shape), groups.width)
 
     def reverse(self, values: Sequence[Value]) -> list[Value]:
         return [_moved(value, "ReverseSequence", "lengths", batch_axis=1, time_axis=0) for value in values]
@@ -74,15 +87,40 @@ class _SymbolOps:
         return outputs[len(state) :]
 
 
-def export(network: Network, featuriser: Featuriser, *, int8: bool) -> bytes:
-    """`Network.forward` over the featuriser's bytes: `inputs` and `lengths` to tag scores."""
-    graph = Graph(int8=int8)
-    inputs = Value(graph, "inputs", network.embedder.width, *featuriser.scaling())
-    embedded = inputs if int8 else Value(graph, inputs.floats(), inputs.width)
-    scores = Value(graph, network.layout(_SymbolOps(), embedded).floats(), len(network.scheme))
-
-    lengths = helper.make_tensor_value_info("lengths", TensorProto.INT64, ["batch"])
-    declared = [_declared(inputs, "padded_time", "batch"), lengths], [_declared(scores, "time", "batch")]
+def _model(inputs: Value, outputs: Sequence[Symbol], *leading: str) -> bytes:
+    graph, declared = inputs.graph, [_declared(inputs, *leading)]
+    results = [
+        each if isinstance(each, Value) else Value(graph, each.floats(), each.width) for each in outputs
+    ]
+    if leading[1:]:
+        declared.append(helper.make_tensor_value_info("lengths", TensorProto.INT64, ["batch"]))
+    unnamed = [f"out_{axis}" for axis in leading]
+    whole = helper.make_graph(
+        graph.nodes, "nertool", declared, [_declared(each, *unnamed) for each in results], graph.constants
+    )
     opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-    whole = helper.make_graph(graph.nodes, "nertool", *declared, graph.constants)
     return helper.make_model(whole, opset_imports=opsets, ir_version=9).SerializeToString()
+
+
+def _as_input(value: Value, copies: int = 1) -> Value:
+    """What an earlier stage gave, as the input of a new graph."""
+    scale, offset = (np.tile(each, copies) for each in (value.scale, value.offset) if each is not None)
+    return Value(Graph(int8=True), "inputs", copies * value.width, scale, offset)
+
+
+def export(network: Network, featuriser: Featuriser, *, int8: bool) -> dict[str, bytes]:
+    """Each stage's file. The first reads the featuriser's bytes; in int8, bytes pass between them too."""
+    ops, files = _SymbolOps(), {}
+    inputs = Value(Graph(int8=int8), "inputs", network.embedder.width, *featuriser.scaling())
+    units = network.lay_units(ops, inputs if int8 else Value(inputs.graph, inputs.floats(), inputs.width))
+    if int8 and network.shape.projection:
+        files[UNITS] = _model(inputs, [units], "units")
+        inputs = units = _as_input(units)
+    scores, states = network.lay_sentences(ops, units)
+    files[NETWORK] = _model(
+        inputs, [scores, states] if network.shape.span_head else [scores], "time", "batch"
+    )
+    if network.shape.span_head:
+        pooled = _as_input(states, SPAN_PARTS)
+        files[SPANS] = _model(pooled, [network.lay_spans(ops, pooled)], "spans")
+    return files

@@ -53,8 +53,33 @@ class _ChainLoss(torch.autograd.Function):
         return ctx.gradients[0] * outer, ctx.gradients[1] * outer, None, None, None
 
 
+def chain_loss(
+    scores: Tensor, transitions: Tensor, targets: np.ndarray, lengths: np.ndarray, legal: np.ndarray
+) -> Tensor:
+    return _ChainLoss.apply(scores, transitions, targets, lengths, legal)
+
+
 def sequence_loss(network: Network, scores: Tensor, targets: np.ndarray, lengths: np.ndarray) -> Tensor:
     """Summed over the batch. `targets` is each tag's probability, [time, batch, tag], and zero in padding."""
     if network.variant.crf:
-        return _ChainLoss.apply(scores, network.transition_scores, targets, lengths, network.scheme.legal)
+        return chain_loss(scores, network.transition_scores, targets, lengths, network.scheme.legal)
     return -(scores.log_softmax(-1) * torch.from_numpy(targets).to(scores)).sum()
+
+
+def completed(
+    network: Network, scores: Tensor, targets: np.ndarray, lengths: np.ndarray, unknown: np.ndarray
+) -> np.ndarray:
+    """The targets with the network's own belief where they are `unknown`, [time, batch], given the rest.
+
+    Learning from these has the gradient of the likelihood of all the tag sequences that fit what is known.
+    """
+    allowed = np.where(unknown[:, :, None] | (targets > 0) | ~targets.any(axis=2, keepdims=True), 0, -np.inf)
+    belief = Lattice(scores.detach().cpu().numpy() + allowed, lengths, network.transitions()).marginals()
+    return np.where(unknown[:, :, None], belief, targets).astype(np.float32)
+
+
+def type_loss(scores: Tensor, targets: np.ndarray) -> Tensor:
+    """Summed over spans. `targets` is [span, label]; a row with several 1s is right under any of them."""
+    logs, wanted = scores.log_softmax(-1), torch.from_numpy(targets).to(scores)
+    either = wanted.sum(-1, keepdim=True) >= 2
+    return -(logs * torch.where(either, (logs.detach() + wanted.log()).softmax(-1), wanted)).sum()

@@ -16,6 +16,8 @@ class Ops(Protocol):
     def bounded(self, value: Any, low: float, high: float) -> Any: ...
     def dropout(self, layer: nn.Module, values: Sequence[Any]) -> Sequence[Any]: ...
     def window(self, value: Any, size: int) -> Sequence[Any]: ...
+    def group(self, value: Any, size: int) -> Sequence[Any]: ...
+    def add_to_members(self, groups: Any, members: Any, size: int) -> Any: ...
     def reverse(self, values: Sequence[Any]) -> Sequence[Any]: ...
     def scan(self, cell: Any, values: Sequence[Any]) -> Sequence[Any]: ...
 
@@ -26,6 +28,7 @@ def _joined(values: Sequence[Tensor]) -> Tensor:
 
 class TensorOps:
     def __init__(self, lengths: Tensor) -> None:
+        """`lengths` counts each sentence's recurrent steps."""
         self._lengths = lengths
 
     def linear(self, layer: nn.Linear, values: Sequence[Tensor]) -> Tensor:
@@ -41,6 +44,13 @@ class TensorOps:
         """From [margin + time + margin, ...], each unit's neighbours from left to right."""
         steps = len(value) - size + 1
         return [value[shift : shift + steps] for shift in range(size)]
+
+    def group(self, value: Tensor, size: int) -> list[Tensor]:
+        """The first unit of every `size`, the second, and so on."""
+        return list(value.unflatten(0, (-1, size)).unbind(1))
+
+    def add_to_members(self, groups: Tensor, members: Tensor, size: int) -> Tensor:
+        return (members.unflatten(0, (-1, size)) + groups[:, None]).flatten(0, 1)
 
     def reverse(self, values: Sequence[Tensor]) -> list[Tensor]:
         """Each sentence backwards, with its padding still at the end."""

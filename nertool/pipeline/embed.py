@@ -15,7 +15,8 @@ from nertool.features.vector_files import Vectors
 from nertool.features.vectors import vector_table
 from nertool.formats.options import EncodingName
 from nertool.settings import Count, Flag, Natural, Settings
-from nertool.text.normalise import BREAK, fold, normalise
+from nertool.text.kinds import BREAK
+from nertool.text.normalise import fold, normalise
 from nertool.text.source import Encoding, read_lines
 from nertool.text.units import word_units
 

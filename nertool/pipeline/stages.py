@@ -24,7 +24,8 @@ from nertool.tagging.config import ModelConfig
 from nertool.tagging.model import Model
 from nertool.training.comparison.compare import compare
 from nertool.training.comparison.plan import CompareSettings
-from nertool.training.distillation.sources import DistillSettings
+from nertool.training.distillation.distill_settings import DistillSettings
+from nertool.training.teaching.teach_settings import TeachSettings
 from nertool.training.train_settings import TrainSettings
 from nertool.workspace import Workspace, renew
 
@@ -32,6 +33,7 @@ _KINDS: dict[str, type[Settings]] = {
     "embed": EmbedSettings,
     "prepare": PrepareSettings,
     "train": TrainSettings,
+    "teach": TeachSettings,
     "distill": DistillSettings,
     "evaluate": EvaluateSettings,
     "compare": CompareSettings,
@@ -74,6 +76,8 @@ def _content(path: Path) -> str | None:
     with suppress(NertoolError):
         if (path / "model.json").is_file():
             return Model(path).config.checksum
+        if (path / "teacher.json").is_file():
+            return digest(path / "teacher.json")
         if (path / "corpus.json").is_file():
             return PreparedCorpus.open(path).config.digest
         return digest(path.name, path) if path.exists() else None
@@ -107,7 +111,7 @@ def _implied_inputs(settings: Any, workspace: Workspace) -> list[str | Path]:
             return [folder for folder, _ in workspace.contents(ModelConfig, settings.lang)[:1]]
         case EvaluateSettings(model=None, pred=None):
             return [default_model(lang, workspace) for lang in LANGS]
-        case TrainSettings(data=None) | CompareSettings(data=None):
+        case TrainSettings(data=None) | TeachSettings(data=None) | CompareSettings(data=None):
             return [folder for folder, _ in workspace.contents(CorpusConfig, settings.lang)[:1]]
     return []
 
@@ -152,10 +156,12 @@ def _perform(settings: Any, workspace: Workspace, watcher: Watcher) -> tuple[Pat
             return comparison.folder, comparison.markdown()
     require("train", "torch", "onnx")
     from nertool.training.distillation.distill import distill
+    from nertool.training.teaching.teach import teach
     from nertool.training.train import train
 
     settings = settings.replace(resume=True)
-    return (distill if isinstance(settings, DistillSettings) else train)(settings, workspace, watcher), ""
+    fit: Any = {TrainSettings: train, TeachSettings: teach, DistillSettings: distill}[type(settings)]
+    return fit(settings, workspace, watcher), ""
 
 
 def check(pipeline: Pipeline) -> list[Any]:
@@ -171,7 +177,8 @@ def run(pipeline: Pipeline, workspace: Workspace, watcher: Watcher = SILENT) -> 
     for stage in pipeline.stages:
         settings = _settings(pipeline, stage, made)
         inputs = [msgspec.to_builtins(settings), list(map(str, _implied_inputs(settings, workspace)))]
-        key = digest(release_digest(), type(settings).__name__, _by_content(inputs, workspace))
+        release = "" if isinstance(settings, TeachSettings) else release_digest()  # it uses no default table
+        key = digest(release, type(settings).__name__, _by_content(inputs, workspace))
         record = _records(workspace).get(key)
         redone = record is None or (record.made != "" and _content(Path(record.made)) != record.content)
         if record is None or redone:

@@ -26,6 +26,10 @@ class Architecture(Struct, frozen=True, kw_only=True):
     peepholes: bool = False
     projection: int = 0
     """The width of three layers that the paper lacks: on each unit, on its window and after the cell."""
+    stride: int = 1
+    """How many units the cell takes in one step."""
+    span_head: int = 0
+    """The width of the layer that types each span, while the tags only find it. With 0, the tags are typed."""
 
 
 class Schedule(Struct, frozen=True, kw_only=True):
@@ -97,6 +101,10 @@ class ModelConfig(Config, frozen=True, kw_only=True):
     """Whether a bare `nertool tag` may use it without being told to."""
     temperature: float = 1.0
     """Divides the tag scores, so that probabilities are calibrated."""
+    context: list[list[float]] = []
+    """[relation, label]: the weight of a name's other mentions in its document."""
+    identifiers: list[str] = []
+    """Those of EMAIL, URL, PHONE and ID that it gives by pattern, beside its `labels`."""
     columns: list[tuple[str, str]] = []
     """Each feature, with the table that it is looked up in."""
     tables: list[str] = []

@@ -55,11 +55,11 @@ class LinearScorer:
     def __call__(self, units: Units) -> BatchScorer:
         values, vectors = self.features(units)
 
-        def score(first: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        def score(first: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, None]:
             scores = self._sum("tags", values, vectors, padded_indices(first, lengths, REACH))
             # CRFsuite has no transitions at a sentence's ends, where the lattice has them from and to `O`.
             scores[0] -= self.arrays["from_outside"]
             scores[lengths - 1, np.arange(len(lengths))] -= self.arrays["to_outside"]
-            return scores
+            return scores, None
 
         return score

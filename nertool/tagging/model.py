@@ -9,8 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 from safetensors.numpy import save
 
-from nertool.crf.batches import padded_indices
-from nertool.crf.scheme import Scheme
+from nertool.crf.scheme import BOUNDARIES, Scheme
 from nertool.digests import file_digest
 from nertool.errors import NertoolError
 from nertool.features.featuriser import Column, Featuriser
@@ -18,34 +17,11 @@ from nertool.features.splitter import Splitter
 from nertool.features.tables import Table, read_arrays
 from nertool.features.vectors import default_vectors
 from nertool.tagging.config import ModelConfig, StoredFile
+from nertool.tagging.exported import ExportedNetwork
 from nertool.tagging.linear import LinearScorer
-from nertool.tagging.recogniser import BatchScorer, Recogniser, Scorer
-from nertool.text.units import Units
+from nertool.tagging.recogniser import Recogniser, Scorer, SpanHead
 
-NETWORK, WEIGHTS, DECODER = "network.onnx", "weights.safetensors", "decoder.safetensors"
-
-
-class NetworkScorer:
-    """Runs an exported network on one thread, which gives the most per CPU second."""
-
-    def __init__(self, path: Path, featuriser: Featuriser, window: int) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-        self._featuriser, self._margin = featuriser, window // 2
-
-    def __call__(self, units: Units) -> BatchScorer:
-        read = self._featuriser.reader(units)
-
-        def score(first: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-            inputs = read(padded_indices(first, lengths, self._margin))
-            return self._session.run(None, {"inputs": inputs, "lengths": lengths.astype(np.int64)})[0]
-
-        return score
+WEIGHTS, DECODER = "weights.safetensors", "decoder.safetensors"
 
 
 class Model:
@@ -56,6 +32,7 @@ class Model:
         self.name = name or self.folder.name
         self.config = config = ModelConfig.read(folder)
         self.lang, self.unit, self.labels = config.lang, config.unit, config.labels
+        self.all_labels = [*config.labels, *config.identifiers]
         for file, stored in config.files.items():
             path = folder / file
             whole = path.is_file() and path.stat().st_size == stored.size
@@ -98,17 +75,20 @@ class Model:
         columns = [Column(*column) for column in self.config.columns]
         return Featuriser(self.lang, columns, {name: self._table(name) for name in self.config.tables})
 
-    def _scorer(self) -> Scorer:
-        if self.config.architecture is None:
-            return LinearScorer(self.featuriser, read_arrays(self.folder / WEIGHTS)[0])
-        return NetworkScorer(self.folder / NETWORK, self.featuriser, self.config.architecture.window)
-
     @cached_property
     def recogniser(self) -> Recogniser:
-        return Recogniser(
-            Splitter(self.lang, self.unit, self.config.whole_tokens),
-            self._scorer(),
-            Scheme(self.labels, self.config.prefixes),
-            read_arrays(self.folder / DECODER)[0]["transitions"],
-            self.config.temperature,
-        )
+        config, shape, decoder = self.config, self.config.architecture, read_arrays(self.folder / DECODER)[0]
+        scorer: Scorer
+        head = None
+        if shape is None:
+            scorer = LinearScorer(self.featuriser, read_arrays(self.folder / WEIGHTS)[0])
+        else:
+            network = ExportedNetwork(self.folder, self.featuriser, shape)
+            scorer = network.scorer
+            if shape.span_head:
+                head = SpanHead(
+                    self.labels, network.type_scores, np.array(config.context) if config.context else None
+                )
+        splitter = Splitter(self.lang, self.unit, config.whole_tokens)
+        scheme = BOUNDARIES if head else Scheme(self.labels, config.prefixes)
+        return Recogniser(splitter, scorer, scheme, decoder["transitions"], config.temperature, head)

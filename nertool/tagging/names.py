@@ -15,7 +15,8 @@ from nertool.tagging.name_files import read_names
 from nertool.tagging.spans import Spans
 from nertool.text.batch import Batch
 from nertool.text.endings import ENDINGS
-from nertool.text.normalise import HANGUL, Characters, normalise
+from nertool.text.kinds import HANGUL
+from nertool.text.normalise import Characters, normalise
 from nertool.text.units import Units, units_at
 from nertool.text.words import run_starts
 

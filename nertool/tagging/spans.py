@@ -20,9 +20,15 @@ class Spans(NamedTuple):
     scores: np.ndarray
 
     @classmethod
-    def join(cls, parts: Sequence["Spans"]) -> "Spans":
+    def of(cls, matches: Sequence[tuple[int, int, str]]) -> "Spans":
+        """Certain ones, from the start, end and label of each."""
+        starts, ends, labels = zip(*matches, strict=True)
+        return cls(np.array(starts), np.array(ends), np.array(labels, object), np.ones(len(matches)))
+
+    @classmethod
+    def join(cls, parts: Sequence["Spans"], label_type: type = object) -> "Spans":
         """All the parts' entities, in order."""
-        empty = cls(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, object), np.empty(0))
+        empty = cls(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, label_type), np.empty(0))
         joined = cls(*map(np.concatenate, zip(empty, *parts, strict=True)))
         return joined.pick(joined.starts.argsort(kind="stable"))
 
@@ -37,6 +43,10 @@ class Spans(NamedTuple):
     def touch(self, others: "Spans") -> np.ndarray:
         """Whether each overlaps one of the others."""
         return others.ends.searchsorted(self.starts, side="right") != others.starts.searchsorted(self.ends)
+
+    def cover(self, others: "Spans") -> np.ndarray:
+        """Whether each holds the whole of one of the others."""
+        return others.ends.searchsorted(self.ends, side="right") > others.starts.searchsorted(self.starts)
 
     def over(self, others: "Spans") -> "Spans":
         """These, and those of the others that they don't overlap."""

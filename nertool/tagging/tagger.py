@@ -1,9 +1,12 @@
 """The tagger that users hold: a model for each language, and the passes that follow it."""
 
 import warnings
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,9 +19,10 @@ from nertool.settings import Flag, Settings, Share
 from nertool.tagging.choosing import choose_models
 from nertool.tagging.found import Found
 from nertool.tagging.model import Model
+from nertool.tagging.patterns import Identifiers, Patterns
 from nertool.tagging.spans import MinScore, OnlyLabels, Pass, Spans
 from nertool.text.batch import Batch
-from nertool.text.language import LANGUAGE_NAMES, LANGUAGES, languages
+from nertool.text.language import LANGUAGE_NAMES, LANGUAGES
 from nertool.workspace import Workspace
 
 BATCH_CHARACTERS = 480_000
@@ -40,15 +44,22 @@ class TaggerSettings(Settings, frozen=True, kw_only=True):
     names: Annotated[str | None, Flag("Your own dictionary of names and their labels.", metavar="FILE")] = (
         None
     )
+    patterns: Annotated[
+        str | None, Flag("Your own regular expressions and their labels.", metavar="FILE")
+    ] = None
 
 
 def _batches(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
-    """Runs of documents that fill a batch. One that is longer than that comes alone."""
-    ends = np.cumsum([len(document.text) + 8 for document in documents])
+    """Runs of documents that fill a batch. A longer one comes alone, and a longer article in pieces."""
+    room = BATCH_CHARACTERS * 5 // 4
+    ends = list(accumulate([len(document.text) + 8 for document in documents], initial=0))
     first = 0
     while first < len(documents):
-        room = (ends[first - 1] if first else 0) + BATCH_CHARACTERS * 5 // 4
-        last = max(first + 1, int(ends.searchsorted(room)))
+        last = full = max(first + 1, bisect_right(ends, ends[first] + room) - 1)
+        if last < len(documents) and (group := documents[last].group) is not None:
+            while last > first and documents[last - 1].group == group:
+                last -= 1
+        last = last if last > first else full
         yield documents[first:last]
         first = last
 
@@ -82,16 +93,25 @@ class Tagger:
         models = choose_models(settings.model or (), settings.lang, workspace)
         passes: list[Pass] = []
         listed: set[str] = set()
+        if settings.patterns is not None:
+            passes.append(patterns := Patterns.read(Path(settings.patterns)))
+            listed |= patterns.labels
         if settings.names is not None:
             from nertool.tagging.names import Names
 
             passes.append(names := Names.read(Path(settings.names)))
-            listed = names.labels
+            listed |= names.labels
         if settings.min_score:
             passes.append(MinScore(settings.min_score))
         if settings.labels is not None:
             passes.append(_only_labels(settings.labels, models, listed))
         return cls(models, settings.lang, passes)
+
+    @cached_property
+    def _identifiers(self) -> Identifiers:
+        """Text that has no model of its own gets those that any model gives."""
+        given = {lang: model.config.identifiers for lang, model in self.models.items()}
+        return Identifiers(dict.fromkeys(LANGUAGES, set().union(*given.values())) | given)
 
     def __call__(self, text: str | None) -> Document:
         """One text with its entities."""
@@ -139,16 +159,16 @@ class Tagger:
 
     def _spans(self, batch: Batch) -> tuple[list[str], Spans]:
         if self.lang == "auto":
-            langs = languages(batch.chars)
+            batch, langs = batch.by_language()
         else:
-            langs = np.full(len(batch.texts), LANGUAGES.index(self.lang))
+            batch = batch._replace(langs=(langs := np.full(len(batch.texts), LANGUAGES.index(self.lang))))
         parts = []
         for lang, model in self.models.items():
-            own = ((langs == LANGUAGES.index(lang)) | (len(self.models) == 1)).nonzero()[0]
+            own = ((batch.langs == LANGUAGES.index(lang)) | (len(self.models) == 1)).nonzero()[0]
             if len(own):
                 parts.append(model.recogniser.find(batch.select(own)))
         spans = parts[0] if len(parts) == 1 else Spans.join(parts)
-        for step in self.passes:
+        for step in (self._identifiers, *self.passes):
             spans = step(batch, spans)
         return [LANGUAGES[index] for index in langs.tolist()], spans
 
@@ -167,7 +187,9 @@ class Tagger:
 
 def _only_labels(asked: list[str], models: dict[str, Model], listed: set[str]) -> OnlyLabels:
     """Warns of each label that one language's model can't give."""
-    meant = {name: choose_labels([name], [*(m.labels for m in models.values()), listed]) for name in asked}
+    meant = {
+        name: choose_labels([name], [*(m.all_labels for m in models.values()), listed]) for name in asked
+    }
     for index, (lang, model) in enumerate(models.items()):
         if lacking := [name for name, sets in meant.items() if not sets[index] and not sets[-1]]:
             warnings.warn(
@@ -177,5 +199,5 @@ def _only_labels(asked: list[str], models: dict[str, Model], listed: set[str]) -
                 stacklevel=1,
             )
     return OnlyLabels(
-        frozenset().union(*choose_labels(asked, [*(m.labels for m in models.values()), listed]))
+        frozenset().union(*choose_labels(asked, [*(m.all_labels for m in models.values()), listed]))
     )

@@ -1,10 +1,12 @@
-"""Which language each text is in, judged by its script."""
+"""Which language each text is in, judged by its script and its commonest words."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from nertool.text.normalise import BREAK, FOREIGN, HANGUL, HANJA, JOINED, LOWER, UPPER, Characters, normalise
+from nertool.text.kinds import BREAK, FOREIGN, HANGUL, HANJA, JOINED, LOWER, UPPER
+from nertool.text.normalise import Characters, normalise
+from nertool.text.other_languages import is_other_language
 from nertool.text.words import run_starts
 
 LANGUAGES = ("en", "ko", "und")
@@ -57,8 +59,7 @@ def _is_korean(chars: Characters) -> np.ndarray:
     return (korean > 0) & (korean >= english) | hangul.take(last) & (_count(telling, bounds) == 0)
 
 
-def languages(chars: Characters) -> np.ndarray:
-    """Each text's index into LANGUAGES. A text with no letters counts as English."""
+def _by_script(chars: Characters) -> np.ndarray:
     found = np.full(len(chars.bounds) - 1, ENGLISH)
     if not len(chars.kinds) or chars.kinds.max() < HANGUL:
         return found
@@ -75,6 +76,14 @@ def languages(chars: Characters) -> np.ndarray:
     return found
 
 
+def languages(texts: Sequence[str], chars: Characters) -> np.ndarray:
+    """Each text's index into LANGUAGES. A text with no letters counts as English."""
+    found = _by_script(chars)
+    latin = (found == ENGLISH).nonzero()[0].tolist()
+    found[[index for index in latin if is_other_language(texts[index])]] = OTHER
+    return found
+
+
 def detect_languages(texts: Sequence[str]) -> list[str]:
     """`en`, `ko` or `und` for each text."""
-    return [LANGUAGES[index] for index in languages(normalise(texts)).tolist()]
+    return [LANGUAGES[index] for index in languages(texts, normalise(texts)).tolist()]

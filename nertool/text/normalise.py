@@ -7,11 +7,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from nertool.text.arrays import ranges
-
-# Kinds of character. Those from LOWER up make words.
-SPACE, IGNORED, MARK, SYMBOL, LOWER, UPPER, DIGIT, HANGUL, HANJA, FOREIGN = range(1, 11)
-# What stands before a character.
-JOINED, BLANK, BREAK = range(3)
+from nertool.text.kinds import (
+    BLANK,
+    BREAK,
+    DIGIT,
+    FOREIGN,
+    HANGUL,
+    HANJA,
+    IGNORED,
+    LOWER,
+    MARK,
+    NEWLINE,
+    PARTING,
+    SPACE,
+    SYMBOL,
+    UPPER,
+    WIDE,
+)
+from nertool.text.line_breaks import judge_line_breaks
+from nertool.text.markup import INVISIBLE, without_markup
 
 _ASCII_FORMS = {
     **dict.fromkeys("‘’‚‛′´`ʼ", "'"),
@@ -20,8 +34,11 @@ _ASCII_FORMS = {
     **dict.fromkeys("…。", "."),
     "ㆍ": "·",
 }
+_FOOTNOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾†‡®™℠Ⓡ"
+_LINE_ENDS, _PARTERS = "\n\x0b\x85\u2028", "\t\x0c\u2029"
 _CODE_MASK = 0x1FFFFF
 _KIND_SHIFT = 24
+_NOWHERE = np.empty(0, np.intp)
 
 # Filled as characters are met, since describing all of Unicode would slow the start.
 _DESCRIPTIONS = np.zeros(0x110000, np.uint32)
@@ -51,7 +68,7 @@ def _kind(char: str) -> int:
 
 
 def _learn(code: int) -> None:
-    char = _ASCII_FORMS.get(chr(code), chr(code))
+    char = INVISIBLE if chr(code) in _FOOTNOTE_MARKS else _ASCII_FORMS.get(chr(code), chr(code))
     plain = unicodedata.normalize("NFKC", char)
     if len(plain) == 1 and not 0x1100 <= ord(plain) <= 0x11FF:  # `ㅋ` stays a letter of its own
         char = _ASCII_FORMS.get(plain, plain)
@@ -84,10 +101,12 @@ class Characters:
     """Each text's start in that joined text."""
     bounds: np.ndarray
     """Text `i` holds the characters from `bounds[i]` up to `bounds[i + 1]`."""
+    text: str
+    """That joined text, with any markup hidden."""
 
-    def lowered(self) -> np.ndarray:
+    def lowered(self, places: np.ndarray | None = None) -> np.ndarray:
         """The codes in lower case, with every digit as `0`."""
-        return _LOWERED.take(self.codes)
+        return _LOWERED.take(self.codes if places is None else self.codes.take(places))
 
     def spelt(self) -> str:
         """All the characters, with no spaces."""
@@ -95,7 +114,7 @@ class Characters:
 
     def texts(self, *, lowered: bool = False) -> list[str]:
         """Each text, with single spaces."""
-        separators = np.array([0, ord(" "), ord("\n")], np.uint32).take(self.gaps[1:])
+        separators = np.array([0, *[ord(" ")] * PARTING, ord("\n")], np.uint32).take(self.gaps[1:])
         codes = np.column_stack([self.lowered() if lowered else self.codes, separators]).ravel()
         lines = iter(codes[codes > 0].tobytes().decode("utf-32-le", "surrogatepass").split("\n"))
         return [next(lines) if size else "" for size in np.diff(self.bounds).tolist()]
@@ -112,35 +131,80 @@ class Characters:
             self.ends.take(kept),
             self.origins.take(texts),
             np.append(0, np.cumsum(lasts - firsts)),
+            self.text,
         )
 
 
 def normalise(texts: Sequence[str]) -> Characters:
-    """Compose to NFC, fold typographic forms to plain ones and drop what is invisible."""
-    joined = "\n" + "\n".join(texts) + "\n"
-    described = _describe(np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32))
+    """Compose to NFC, fold typographic forms to plain ones, and drop markup and what is invisible."""
+    text = without_markup("\n".join(texts))
+    padded = f"\n{text}\n"
+    written = np.frombuffer(padded.encode("utf-32-le", "surrogatepass"), np.uint32)
+    described = _describe(written)
     kinds = (described >> _KIND_SHIFT).astype(np.uint8)
     visible = (kinds > MARK).nonzero()[0]
-    spaced = kinds == SPACE
-    ends = visible
-    if ((kinds == MARK) | (kinds == IGNORED)).any():
-        unmarked = (kinds != MARK).nonzero()[0]
-        ends = unmarked[1:][kinds.take(unmarked[:-1]) > MARK] - 1
-        marked = ends > visible
-        described[visible[marked]] = _compose(joined, visible[marked], ends[marked] + 1)
-        spaces_before = np.cumsum(spaced).take(visible)
-        gaps = np.diff(spaces_before, prepend=0, append=0) > 0
-    else:
-        gaps = np.append(spaced.take(visible - 1), True)
-    described = described.take(visible)
+    starts, ends, codes = visible - 1, visible, described.take(visible)
+    gaps = np.append(kinds.take(starts) == SPACE, True).view(np.uint8)
+    if len(hidden := (kinds - np.uint8(IGNORED) <= MARK - IGNORED).nonzero()[0]):
+        ends = _mend_around_hidden(padded, kinds, hidden, visible, codes, gaps)
     origins = np.zeros(len(texts) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, out=origins[1:])
-    starts = visible - 1
-    bounds = starts.searchsorted(origins)
-    gaps = gaps.astype(np.uint8)
-    gaps[bounds] = BREAK
-    kinds = (described >> _KIND_SHIFT).astype(np.uint8)
-    return Characters(described & _CODE_MASK, kinds, gaps, starts, ends, origins[:-1], bounds)
+    kinds, bounds = (codes >> _KIND_SHIFT).astype(np.uint8), starts.searchsorted(origins)
+    chars = Characters(codes & _CODE_MASK, kinds, gaps, starts, ends, origins[:-1], bounds, text)
+    _widen_gaps(chars, written)
+    return chars
+
+
+def _mend_around_hidden(
+    padded: str,
+    kinds: np.ndarray,
+    hidden: np.ndarray,
+    visible: np.ndarray,
+    codes: np.ndarray,
+    gaps: np.ndarray,
+) -> np.ndarray:
+    """Join marks to their letters, and look through invisible characters for a space. Gives the `ends`."""
+    runs = hidden[np.append(True, np.diff(hidden) > 1)]
+    gaps[visible.searchsorted(runs[kinds.take(runs - 1) == SPACE])] = BLANK
+    marks, ends = hidden[kinds.take(hidden) == MARK], visible.copy()
+    if len(marks):
+        apart = np.diff(marks) > 1
+        first, last = marks[np.append(True, apart)] - 1, marks[np.append(apart, True)]
+        first, last = first[kinds.take(first) > MARK], last[kinds.take(first) > MARK]
+        letters = visible.searchsorted(first)
+        codes[letters], ends[letters] = _compose(padded, first, last + 1), last
+    return ends
+
+
+def _places(written: np.ndarray, text: str, characters: str) -> np.ndarray:
+    """Where any of some rare characters stand in the text."""
+    present = [ord(each) for each in characters if each in text]
+    return (
+        np.logical_or.reduce([written == code for code in present]).nonzero()[0] - 1 if present else _NOWHERE
+    )
+
+
+def _widen_gaps(chars: Characters, written: np.ndarray) -> None:
+    """Tell apart the gaps that are more than a space. `written` is the text with one more code at each end."""
+    gaps, text = chars.gaps, chars.text
+    if "   " in text:
+        wide = (chars.starts[1:] - chars.ends[:-1] > 2).nonzero()[0]
+        gaps[wide[(written.take(chars.ends.take(wide)[:, None] + [1, 2, 3]) == ord(" ")).all(axis=1)] + 1] = (
+            WIDE
+        )
+    if len(dashes := chars.starts.searchsorted(_places(written, text, "—―–"))):
+        is_range = written.take(chars.starts.take(dashes) + 1) == ord("–")  # `1990–95`, `Paris–Lyon`
+        dashes = dashes[~is_range | (chars.kinds.take(dashes + 1, mode="clip") == LOWER)]
+        np.maximum.at(gaps, np.append(dashes, dashes + 1), BLANK)
+    has_lines = text.count("\n") >= len(chars.origins) or any(each in text for each in _LINE_ENDS[1:])
+    if has_lines:
+        after = chars.starts.searchsorted(_places(written, f"\n{text}", _LINE_ENDS))
+        gaps[after] = NEWLINE
+        gaps[after[1:][np.diff(after) == 0]] = PARTING
+    gaps[chars.starts.searchsorted(_places(written, text, _PARTERS))] = PARTING
+    gaps[chars.bounds] = BREAK
+    if has_lines and len(chars.codes):
+        judge_line_breaks(chars.kinds, gaps)
 
 
 def _compose(text: str, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

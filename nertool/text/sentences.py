@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nertool.text.normalise import BLANK, BREAK, HANGUL, JOINED, LOWER, SYMBOL
+from nertool.text.kinds import HANGUL, JOINED, LOWER, PARTING, SYMBOL
 from nertool.text.units import Units
 
 
@@ -12,7 +12,7 @@ def _is_any(codes: np.ndarray, options: str) -> np.ndarray:
 
 def sentence_starts(units: Units, *, korean: bool) -> np.ndarray:
     """True for each unit that starts a sentence, with a last True."""
-    starts = units.gaps == BREAK
+    starts = units.gaps >= PARTING
     first = units.edges[:-1]
     codes, kinds = units.chars.codes.take(first), units.chars.kinds.take(first)
     stops = (_is_any(codes, ".!?") & ~starts[:-1]).nonzero()[0]
@@ -21,7 +21,7 @@ def sentence_starts(units: Units, *, korean: bool) -> np.ndarray:
     for _ in range(2):  # closing quotes and brackets stay with their sentence
         after += (units.gaps.take(after) == JOINED) & _is_any(codes.take(after, mode="clip"), "\"')]")
     following = kinds.take(after, mode="clip")
-    cut = units.gaps.take(after) == BLANK
+    cut = units.gaps.take(after) != JOINED
     cut &= (following != LOWER) | (codes.take(stops) == ord("."))  # `"Why?" she asked` goes on
     if korean:  # and so do `2014. 3. 5.` and `J. K. 롤링`
         cut &= (before == HANGUL) | (before == SYMBOL)

@@ -7,7 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
-from nertool.text.normalise import BLANK, BREAK, JOINED, Characters, normalise
+from nertool.text.kinds import BLANK, BREAK, JOINED
+from nertool.text.normalise import Characters, normalise
 from nertool.text.tokens import Token
 from nertool.text.words import word_starts
 

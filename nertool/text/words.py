@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from nertool.text.normalise import BREAK, DIGIT, HANGUL, JOINED, LOWER, SYMBOL, UPPER, Characters
+from nertool.text.kinds import DIGIT, HANGUL, JOINED, LOWER, PARTING, SYMBOL, UPPER
+from nertool.text.normalise import Characters
 
 ABBREVIATIONS = (
     "mr mrs ms dr prof st mt ft jr sr sen sens rep reps gov gen lt col sgt capt maj adm cmdr cpl pvt rev "
@@ -89,7 +90,7 @@ class _Marks:
 
     def closes_initial(self) -> np.ndarray:
         """`J.` `Smith`, `U.S.`; but not the full stop of a text that ends `plan B.`, nor that of `Ana's.`"""
-        ends_text = (self._gap(1) == BREAK) & (self._gap(-1) != BREAK) & (self._code(-2) != ord("."))
+        ends_text = (self._gap(1) >= PARTING) & (self._gap(-1) < PARTING) & (self._code(-2) != ord("."))
         after_clitic = (self._gap(-1) == JOINED) & (self._code(-2) == ord("'"))
         return self.dot & self.letter_before & (self.length_before == 1) & ~ends_text & ~after_clitic
 
@@ -99,6 +100,14 @@ class _Marks:
         return self._spells(_ABBREVIATIONS, self.dot & self.letter_before, self.at - size, size)
 
 
+def _numbers_after_words(chars: Characters) -> np.ndarray:
+    """`Voss` `1`, `iPhone` `15`: the network decides whether it is a footnote or part of the name."""
+    digits = (chars.kinds[2:] == DIGIT).nonzero()[0]
+    before = chars.kinds.take(digits)
+    follows_word = (chars.kinds.take(digits + 1) == LOWER) & ((before == LOWER) | (before == UPPER))
+    return digits[follows_word & (chars.gaps.take(digits + 1) == JOINED)] + 2
+
+
 def word_starts(chars: Characters) -> np.ndarray:
     """Like `run_starts`, but `U.S.`, `Mr.`, `3.5`, `AT&T`, `O'Neill` and `'s` are single words."""
     starts = run_starts(chars)
@@ -106,4 +115,5 @@ def word_starts(chars: Characters) -> np.ndarray:
     inside = marks.inside_number() | marks.inside_name() | marks.inside_dotted_word()
     starts[marks.at[inside | marks.closes_initial() | marks.closes_abbreviation()]] = False
     starts[marks.at[inside | marks.opens_clitic] + 1] = False
+    starts[_numbers_after_words(chars)] = True
     return starts

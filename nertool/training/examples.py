@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from nertool.crf.batches import LONGEST_WINDOW
-from nertool.document import Document
+from nertool.document import EITHER, Document
 from nertool.features.featuriser import Featuriser
 from nertool.features.hashing import PADDING
 from nertool.features.splitter import Splitter
@@ -27,6 +27,8 @@ class Annotated(NamedTuple):
     """In units, with labels as numbers."""
     starts: np.ndarray
     """True for each unit that starts a sentence, with a last True."""
+    unknown: np.ndarray
+    """True for each unit that nobody judged."""
 
 
 def chunks(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
@@ -56,16 +58,26 @@ def annotate(documents: Sequence[Document], splitter: Splitter, labels: Sequence
     follows = (is_gold[1:] & is_gold[:-1]).nonzero()[0] + 1  # a morpheme that two share goes to the first
     first[follows] = np.maximum(first[follows], last[follows - 1])
     numbers = {label: number for number, label in enumerate(labels)}
-    spans = Spans(
-        first,
-        last,
-        np.array([numbers[entity.label] for entity in entities], np.int64),
-        np.array([entity.score or 1 for entity in entities], np.float32),
-    ).pick(first < last)
+    options = [(at, numbers[label]) for at, each in enumerate(entities) for label in each.label.split(EITHER)]
+    at, label_numbers = np.array(options, np.int64).reshape(-1, 2).T
+    scores = np.array([entity.score or 1 for entity in entities], np.float32)
+    spans = Spans(first[at], last[at], label_numbers, scores[at]).pick(first[at] < last[at])
     starts = _cut_sentences(splitter.sentence_starts(batch, units), spans)
     sentence = starts.cumsum()
     spans = spans.pick(sentence[spans.starts] == sentence[spans.ends - 1])
-    return Annotated(units, spans.pick(spans.starts.argsort(kind="stable")), starts)
+    return Annotated(
+        units, spans.pick(spans.starts.argsort(kind="stable")), starts, _unknown(documents, units, spans)
+    )
+
+
+def _unknown(documents: Sequence[Document], units: Units, spans: Spans) -> np.ndarray:
+    unknown = np.zeros(len(units), bool)
+    for document, origin in zip(documents, units.origins, strict=True):
+        for start, end in document.unknown or ():
+            first, last = units.starts.searchsorted([origin + start, origin + end])
+            unknown[first:last] = True
+    unknown[ranges(spans.starts, spans.ends - spans.starts)] = False
+    return unknown
 
 
 class Examples(NamedTuple):
@@ -73,6 +85,7 @@ class Examples(NamedTuple):
 
     ids: np.ndarray
     """[column, unit], with a last unit of padding."""
+    unknown: np.ndarray
     lengths: np.ndarray
     spans: Spans
     """Counted from the start of their sentence."""
@@ -84,13 +97,14 @@ class Examples(NamedTuple):
         sentences = owners(edges, spans.starts)
         spans = spans._replace(starts=spans.starts - edges[sentences], ends=spans.ends - edges[sentences])
         counts = np.bincount(sentences, minlength=len(edges) - 1)
-        return cls(featuriser.ids(annotated.units), np.diff(edges), spans, counts)
+        return cls(featuriser.ids(annotated.units), annotated.unknown, np.diff(edges), spans, counts)
 
     @classmethod
     def join(cls, parts: Sequence["Examples"]) -> "Examples":
         padding = np.full((len(parts[0].ids), 1), PADDING, np.int32)
         return cls(
             np.hstack([*(part.ids[:, :-1] for part in parts), padding]),
+            np.hstack([part.unknown for part in parts]),
             np.hstack([part.lengths for part in parts]),
             Spans(*map(np.hstack, zip(*(part.spans for part in parts), strict=True))),
             np.hstack([part.span_counts for part in parts]),
@@ -100,9 +114,10 @@ class Examples(NamedTuple):
         def items(counts: np.ndarray) -> np.ndarray:
             return ranges((counts.cumsum() - counts).take(sentences), counts.take(sentences))
 
-        ids = self.ids.take(np.append(items(self.lengths), -1), axis=1)
+        units = items(self.lengths)
+        ids, unknown = self.ids.take(np.append(units, -1), axis=1), self.unknown.take(units)
         spans = self.spans.pick(items(self.span_counts))
-        return Examples(ids, self.lengths.take(sentences), spans, self.span_counts.take(sentences))
+        return Examples(ids, unknown, self.lengths.take(sentences), spans, self.span_counts.take(sentences))
 
     @property
     def span_rows(self) -> np.ndarray:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from msgspec.structs import replace
+
 from nertool.corpus.stored import PreparedCorpus
-from nertool.crf.scheme import Scheme
 from nertool.digests import digest
 from nertool.errors import NertoolError
 from nertool.features.splitter import Splitter
@@ -107,18 +108,17 @@ class Job:
     def splitter(self) -> Splitter:
         return Splitter(self.corpus.lang, self.corpus.unit, self.recipe.whole_tokens)
 
-    @property
-    def scheme(self) -> Scheme:
-        return Scheme(self.config.labels, self.recipe.prefixes)
-
     def network(self, batches: Iterable[Units], schedule: Schedule) -> Network:
         """`batches` give a new network its vocabularies."""
         if self.base:
-            return network_from(self.base, self.recipe, self.scheme, schedule)
-        shape = self.settings.over(self.recipe.architecture(self.config.variant))
-        if self.settings.context and not self.recipe.architecture(shape.variant).context:
+            return network_from(self.base, self.recipe, self.config.labels, schedule)
+        usual = self.recipe.architecture(self.config.variant, self.corpus.unit)
+        shape = self.settings.over(usual)
+        if not shape.projection:  # the layers that these build on are gone
+            shape = replace(shape, stride=1, span_head=0)
+        if self.settings.context and not usual.context:
             raise NertoolError(f"{shape.variant} has no context units. Leave --context out, or use scrn-crf.")
-        return new_network(shape, self.recipe, self.corpus, batches, self.scheme, schedule)
+        return new_network(shape, self.recipe, self.corpus, batches, self.config.labels, schedule)
 
     def fit(self, network: Network, schedule: Schedule, data: TrainingData, validation: Validation) -> Path:
         """A checkpoint is named after everything that shapes the run, so only that run resumes from it."""

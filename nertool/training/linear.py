@@ -13,7 +13,7 @@ from safetensors.numpy import save
 from scipy.cluster.vq import kmeans2, vq
 
 from nertool.atomic import in_temporary_folder
-from nertool.crf.scheme import OUTSIDE
+from nertool.crf.scheme import OUTSIDE, Scheme
 from nertool.document import Document
 from nertool.errors import NertoolError
 from nertool.features.featuriser import VECTORS, Featuriser
@@ -95,11 +95,12 @@ def _parts_of_speech(documents: Sequence[Document], units: Units) -> np.ndarray 
 
 def train_linear(documents: Sequence[Document], job: Job) -> Trained:
     """`--epochs` bounds the L-BFGS iterations, and `--weight-decay` is the L2 coefficient."""
-    settings, corpus, scheme = job.settings, job.corpus, job.scheme
+    settings, corpus, scheme = job.settings, job.corpus, Scheme(job.config.labels, job.recipe.prefixes)
     for name in _NETWORK_ONLY.split():
         if getattr(settings, name) is not None:
             raise NertoolError(f"crf is a linear model, and has no --{name.replace('_', '-')}.")
-    units, spans, starts = annotate(documents, job.splitter, scheme.labels)
+    documents = [each for each in documents if not each.unknown]  # CRFsuite can't leave a tag open
+    units, spans, starts, _ = annotate(documents, job.splitter, scheme.labels)
     tags = scheme.encode(len(units), spans.starts, spans.ends, spans.labels)
     featuriser, _ = new_featuriser(
         PaperRecipe().linear_features(corpus.lang, corpus.unit), corpus, [units], 0

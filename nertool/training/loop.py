@@ -1,6 +1,7 @@
 """The training loop, for gold tags and a teacher's alike."""
 
 import math
+import os
 import time
 from dataclasses import dataclass
 from itertools import accumulate
@@ -14,13 +15,12 @@ from nertool.crf.batches import by_length, padded_indices
 from nertool.errors import NertoolError
 from nertool.features.hashing import PADDING, UNKNOWN
 from nertool.features.splitter import Splitter
-from nertool.nn.devices import has_fast_bfloat16
-from nertool.nn.loss import sequence_loss
+from nertool.nn.devices import reduced_precision
+from nertool.nn.loss import completed, sequence_loss, type_loss
 from nertool.nn.network import Network
+from nertool.nn.running import forward, recogniser_of
 from nertool.progress import Watcher
 from nertool.tagging.config import Epoch, Schedule
-from nertool.tagging.recogniser import BatchScorer, Recogniser
-from nertool.text.units import Units
 from nertool.training.checkpoints import RunState
 from nertool.training.examples import Examples, TrainingData
 from nertool.training.optimisers import Optimiser
@@ -41,25 +41,9 @@ class Trainer:
     validation: Validation
     watcher: Watcher
 
-    def _scores(self, ids: np.ndarray, lengths: np.ndarray) -> Tensor:
-        device = self.network.transition_scores.device
-        reduced = has_fast_bfloat16(device)
-        with torch.autocast("cpu", torch.bfloat16, enabled=reduced):
-            embedded = self.network.embedder(ids, torch.bfloat16 if reduced else torch.float32)
-            return self.network(embedded, torch.from_numpy(lengths).to(device))
-
-    def _scorer(self, units: Units) -> BatchScorer:
-        ids, margin = self.network.embedder.featuriser.ids(units), self.network.shape.window // 2
-        return lambda first, lengths: (
-            self._scores(ids.take(padded_indices(first, lengths, margin), axis=1), lengths).cpu().numpy()
-        )
-
     def _validate(self) -> float:
-        self.network.eval()
         with torch.no_grad():
-            return self.validation.f1(
-                Recogniser(self.splitter, self._scorer, self.network.scheme, self.network.transitions())
-            )
+            return self.validation.f1(recogniser_of(self.network.eval(), self.splitter))
 
     def _diverged(self, epoch: int) -> NertoolError:
         return NertoolError(
@@ -68,21 +52,34 @@ class Trainer:
         )
 
     def _loss(self, batch: Examples, generator: np.random.Generator) -> Tensor:
-        network, lengths, spans = self.network, batch.lengths, batch.spans
-        first = lengths.cumsum() - lengths
-        ids = batch.ids.take(padded_indices(first, lengths, network.shape.window // 2), axis=1)
+        network, shape, lengths, spans = self.network, self.network.shape, batch.lengths, batch.spans
+        first, rows = lengths.cumsum() - lengths, batch.span_rows
+        ids = batch.ids.take(padded_indices(first, lengths, shape.window // 2, shape.stride), axis=1)
         if by_table := self.recipe.word_dropout(self.splitter.unit):
             rates = np.array(
                 [by_table.get(column.table, 0) for column in network.embedder.featuriser.columns]
             )
             ids[(generator.random(ids.shape[1:]) < rates[:, None, None]) & (ids != PADDING)] = UNKNOWN
-        shifts, places = first.take(batch.span_rows), padded_indices(first, lengths)
-        tags = network.scheme.marginals(
-            int(lengths.sum()), spans.starts + shifts, spans.ends + shifts, spans.labels, spans.scores
-        )
+        scores, states = forward(network, ids, lengths)
+
+        places, tag_labels = padded_indices(first, lengths), spans.labels * (not shape.span_head)
+        starts, ends = spans.starts + first[rows], spans.ends + first[rows]
+        tags = network.scheme.marginals(len(batch.unknown), starts, ends, tag_labels, spans.scores)
+        targets = tags.take(places, axis=0) * (places >= 0)[:, :, None]
         with np.errstate(all="ignore"):
-            targets = tags.take(places, axis=0) * (places >= 0)[:, :, None]
-            return sequence_loss(network, self._scores(ids, lengths), targets, lengths)
+            if batch.unknown.any():
+                targets = completed(network, scores, targets, lengths, batch.unknown[places] & (places >= 0))
+            loss = sequence_loss(network, scores, targets, lengths)
+        if not shape.span_head or not len(rows):
+            return loss
+        _, distinct, which = np.unique(starts * len(tags) + ends, return_index=True, return_inverse=True)
+        types = np.zeros((len(distinct), len(network.labels)), np.float32)
+        np.add.at(types, (which, spans.labels), spans.scores)
+        with reduced_precision(states.device):
+            type_scores = network.type_scores(
+                states, rows[distinct], spans.starts[distinct], spans.ends[distinct]
+            )
+        return loss + type_loss(type_scores, types) * float(os.environ.get("TW", 1))
 
     def epoch(self, number: int, optimiser: Optimiser, setbacks: int = 0) -> Epoch:
         """One pass over freshly drawn sentences, and then validation. `number` counts from 0."""

@@ -16,7 +16,7 @@ from nertool.nn.embedder import Embedder
 from nertool.nn.export import export
 from nertool.nn.network import Network
 from nertool.tagging.config import Architecture, Epoch, ModelConfig, Schedule
-from nertool.tagging.model import NETWORK, WEIGHTS, Model
+from nertool.tagging.model import WEIGHTS, Model
 from nertool.text.units import Units
 from nertool.training.feature_plan import new_featuriser
 from nertool.training.recipes.default import Recipe
@@ -28,7 +28,7 @@ def new_network(
     recipe: Recipe,
     corpus: PreparedCorpus,
     batches: Iterable[Units],
-    scheme: Scheme,
+    labels: list[str],
     schedule: Schedule,
 ) -> Network:
     torch.manual_seed(schedule.seed)
@@ -37,40 +37,45 @@ def new_network(
     if recipe.tunes_vectors:
         trained = {VECTORS: featuriser.tables[VECTORS].values()} | trained
     embedder = Embedder(featuriser, trained, sparse=recipe.tunes_vectors)
-    return Network(shape, embedder, scheme, (schedule.dropout, schedule.hidden_dropout))
+    return Network(shape, embedder, labels, recipe.prefixes, (schedule.dropout, schedule.hidden_dropout))
 
 
-def _inheritance(old: Scheme, new: Scheme) -> np.ndarray:
-    """[new tag, old tag]: a known label takes its own tags, and a new one the mean of all labels' tags."""
-    known = match_labels(new.labels, old.labels)
-    labels = np.array([[known.get(label) == each for each in old.labels] for label in new.labels], np.float32)
-    labels[~labels.any(axis=1)] = 1
+def _inheritance(old: list[str], new: list[str]) -> np.ndarray:
+    """[new label, old label]: a known label starts as it was, and a new one as the mean of them all."""
+    known = match_labels(new, old)
+    shares = np.array([[known.get(label) == each for each in old] for label in new], np.float32)
+    shares[~shares.any(axis=1)] = 1
+    return shares / shares.sum(axis=1, keepdims=True)
+
+
+def _with_typed_tags(weights: dict[str, np.ndarray], old: Scheme, new: Scheme) -> dict[str, np.ndarray]:
     shares = np.zeros((len(new), len(old)), np.float32)
     shares[0, 0] = 1
-    shares[1:, 1:] = np.kron(labels / labels.sum(axis=1, keepdims=True), np.eye(len(new.prefixes)))
-    return shares
-
-
-def network_from(base: Model, recipe: Recipe, scheme: Scheme, schedule: Schedule) -> Network:
-    """The base model's features and weights, with an output layer for `scheme`."""
-    torch.manual_seed(schedule.seed)
-    tables = {name: base.featuriser.tables[name].values() for name in base.config.trained_tables}
-    embedder = Embedder(base.featuriser, tables, sparse=recipe.tunes_vectors)
-    shape = base.config.architecture or recipe.architecture(base.config.variant)
-    network = Network(shape, embedder, scheme, (schedule.dropout, schedule.hidden_dropout))
-    weights = {
-        name: array.astype(np.float32) for name, array in read_arrays(base.folder / WEIGHTS)[0].items()
-    }
-    old = Scheme(base.labels, scheme.prefixes)
-    shares = _inheritance(old, scheme)
-    for name in ("output.weight", "output.bias"):
-        weights[name] = shares @ weights[name]
+    shares[1:, 1:] = np.kron(_inheritance(old.labels, new.labels), np.eye(len(new.prefixes)))
     # Transitions inside an entity are averaged apart from those between entities.
     moves = [
         shares @ (weights["transition_scores"] * kind) @ shares.T / (shares @ kind @ shares.T).clip(min=1e-6)
         for kind in (old.continues, ~old.continues)
     ]
-    weights["transition_scores"] = np.where(scheme.continues, *moves)
+    changed = {name: shares @ weights[name] for name in ("output.weight", "output.bias")}
+    return weights | changed | {"transition_scores": np.where(new.continues, *moves)}
+
+
+def network_from(base: Model, recipe: Recipe, labels: list[str], schedule: Schedule) -> Network:
+    """The base model's features and weights, with an output layer for `labels`."""
+    torch.manual_seed(schedule.seed)
+    tables = {name: base.featuriser.tables[name].values() for name in base.config.trained_tables}
+    embedder = Embedder(base.featuriser, tables, sparse=recipe.tunes_vectors)
+    shape = base.config.architecture or recipe.architecture(base.config.variant, base.unit)
+    network = Network(shape, embedder, labels, recipe.prefixes, (schedule.dropout, schedule.hidden_dropout))
+    weights = {
+        name: array.astype(np.float32) for name, array in read_arrays(base.folder / WEIGHTS)[0].items()
+    }
+    if shape.span_head:
+        shares = _inheritance(base.labels, labels)
+        weights |= {name: shares @ weights[name] for name in ("types.weight", "types.bias")}
+    else:
+        weights = _with_typed_tags(weights, Scheme(base.labels, recipe.prefixes), network.scheme)
     network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, strict=False)
     return network
 
@@ -80,7 +85,7 @@ def finished(
 ) -> Trained:
     featuriser, state = network.cpu().embedder.stored(), network.state_dict()
     weights = {name: each.half() for name, each in state.items() if not name.startswith("embedder")}
-    files = {NETWORK: export(network, featuriser, int8=recipe.int8), WEIGHTS: save(weights)}
+    files = export(network, featuriser, int8=recipe.int8) | {WEIGHTS: save(weights)}
     # As in the paper's tables, pretrained vectors are not counted.
     counted = [each for name, each in network.named_parameters() if not name.endswith(VECTORS)]
     config = replace(

@@ -16,6 +16,7 @@ from nertool.resources import data_folder
 from nertool.scores import Score
 from nertool.tagging.config import ModelConfig, Reference
 from nertool.tagging.model import Model
+from nertool.training.context_weights import fit_context
 from nertool.training.validation import Validation
 from nertool.workspace import publish
 
@@ -64,10 +65,24 @@ def save_model(
     """Whole or not at all. The recorded scores are those of the folder as written, quantised."""
     with scratch_folder(folder.resolve()) as scratch:
         model = Model.save(scratch, *trained)
-        temperature = validation.temperature(model.recogniser) if calibrate else 1.0
-        scores = validation.scores(model.recogniser)[0]
+        recogniser, context = model.recogniser, []
+        if calibrate:
+            recogniser.temperature = validation.temperature(recogniser)
+        if recogniser.head:
+            documents = [each for some in validation.sets for each in some.documents]
+            context = fit_context(
+                recogniser, [*documents, *validation.articles], model.config.context
+            ).tolist()
+            recogniser.head = recogniser.head._replace(context=np.array(context))
+        scores = validation.scores(recogniser)[0]
         default = model.config.default and not doubt_about(scores.micro)
-        config = replace(model.config, temperature=temperature, scores={"valid": scores}, default=default)
+        config = replace(
+            model.config,
+            temperature=recogniser.temperature,
+            context=context,
+            scores={"valid": scores},
+            default=default,
+        )
         replace(config, created=time.time()).write(scratch)
         published = publish(scratch, folder.resolve(), renumber=renumber)
     return folder.with_name(published.name) if renumber else folder

@@ -19,7 +19,10 @@ def _slot(entity: Entity) -> tuple[str, bool, bool]:
 class NameSwapper:
     def __init__(self, documents: Sequence[Document], share: float) -> None:
         """Each distinct name of the documents is drawn as often as any other."""
-        self._documents, self._share = [each for each in documents if each.entities], share
+        self._documents, self._share = (
+            [each for each in documents if each.entities and not each.unknown],
+            share,
+        )
         self._pools = defaultdict(list)
         for entity in {each[:2]: each for document in documents for each in document.entities}.values():
             self._pools[_slot(entity)].append(entity.text)

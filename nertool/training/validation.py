@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nertool.document import Document
-from nertool.scores import Scores, score, spans
+from nertool.scores import Scores, score, settled, spans
 from nertool.tagging.found import Found
 from nertool.tagging.recogniser import Recogniser
 from nertool.text.batch import Batch
@@ -34,9 +34,14 @@ class Validation:
     """The first set is the one reported; all count alike in choosing."""
 
     sets: Sequence[HeldOut]
+    articles: Sequence[Document] = ()
+    """More held-out documents, only for weighing the document context."""
 
     def scores(self, recogniser: Recogniser) -> list[Scores]:
-        return [score(documents, predict(recogniser, documents), labels) for documents, labels in self.sets]
+        return [
+            score(*settled(documents, predict(recogniser, documents)), labels)
+            for documents, labels in self.sets
+        ]
 
     def f1(self, recogniser: Recogniser) -> float:
         return float(np.mean([each.micro.f1 for each in self.scores(recogniser)]))
@@ -45,10 +50,11 @@ class Validation:
         """Of the entities' scores as bets that they are right."""
         total = 0.0
         for documents, labels in self.sets:
-            right = spans(documents)
+            answers, guesses = settled(documents, predict(recogniser, documents))
+            right = spans(answers)
             bets = [
                 entity.score if (index, entity.start, entity.end, entity.label) in right else 1 - entity.score
-                for index, document in enumerate(predict(recogniser, documents))
+                for index, document in enumerate(guesses)
                 for entity in document.entities
                 if entity.score is not None and (labels is None or entity.label in labels)
             ]

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from nertool.text.arrays import owners, ranges
-from nertool.text.normalise import BLANK, BREAK, JOINED, fold, normalise
+from nertool.text.kinds import BLANK, BREAK, JOINED
+from nertool.text.normalise import fold, normalise
 
 # Each way to write a visible character, and what it is read as.
 VISIBLE = {char: char for char in "aZ7.-부산美ㅋЖ😀\ud83d\udc00"} | {

@@ -16,13 +16,13 @@ from nertool.nn.devices import torch_threads
 from nertool.progress import SILENT, Watcher
 from nertool.tagging.config import Distillation
 from nertool.text.batch import Batch
+from nertool.training.distillation.distill_settings import DistillSettings, GoldSource, RawSource
 from nertool.training.distillation.opinions import Ensemble
-from nertool.training.distillation.partial_gold import PartialGold
 from nertool.training.distillation.raw_text import Exclusions, sample_texts
-from nertool.training.distillation.sources import DistillSettings, GoldSource, RawSource
 from nertool.training.distillation.targets import StudentData, TargetStore
 from nertool.training.distillation.teachers import open_teacher
 from nertool.training.job import Job
+from nertool.training.partial_gold import PartialGold
 from nertool.training.recipes.default import Student
 from nertool.training.saving import shared_tables
 from nertool.training.swaps import NameSwapper

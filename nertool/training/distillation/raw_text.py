@@ -14,11 +14,12 @@ from nertool.formats.common.base import Unreadable
 from nertool.formats.options import RecordOptions
 from nertool.streaming.blocks import Blocks
 from nertool.text.arrays import owners
+from nertool.text.kinds import DIGIT
 from nertool.text.language import detect_languages
-from nertool.text.normalise import DIGIT, normalise
+from nertool.text.normalise import normalise
 from nertool.text.sentences import sentence_starts
 from nertool.text.units import word_units
-from nertool.training.distillation.sources import RawSource
+from nertool.training.distillation.distill_settings import RawSource
 
 _SHORTEST = 4  # words and marks; a shorter sentence may turn up anywhere by chance
 

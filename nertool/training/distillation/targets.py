@@ -12,7 +12,7 @@ from nertool.digests import digest
 from nertool.document import Document
 from nertool.features.featuriser import Featuriser
 from nertool.features.splitter import Splitter
-from nertool.text.normalise import LOWER, UPPER
+from nertool.text.kinds import LOWER, UPPER
 from nertool.training.examples import Annotated, Examples, annotate
 from nertool.training.swaps import NameSwapper
 
@@ -35,9 +35,7 @@ class TargetStore:
         """`plain` is a further factor on the share of an article that has no likely entity."""
         records, known = [], len(self.shares)
         for _, sentences in groupby(documents, lambda document: document.group or object()):
-            article = [
-                Document(each.text, each.entities, None, each.tokens, each.group) for each in sentences
-            ]
+            article = [replace(each, file=None, extra=None) for each in sentences]
             is_plain = all((entity.score or 1) < 0.2 for each in article for entity in each.entities)
             records.append(msgspec.msgpack.encode(article))
             self._offsets.append(self._offsets[-1] + len(records[-1]))

@@ -17,7 +17,7 @@ from nertool.formats.common.tags import parse_tag
 from nertool.nn.devices import choose_device, has_fast_bfloat16
 from nertool.tagging.recogniser import BatchScorer, Recogniser
 from nertool.text.arrays import owners
-from nertool.text.normalise import JOINED, LOWER
+from nertool.text.kinds import JOINED, LOWER
 from nertool.text.units import DEFAULT_UNITS, Units
 from nertool.training.distillation.opinions import Opinion, opinions_of
 
@@ -110,7 +110,7 @@ class TransformerTeacher:
         opens = opens + inside * (1 - before)
         by_prefix = np.stack([opens, inside, inside, opens], axis=2).reshape(len(opens), -1)
         scores = np.log(np.hstack([outside, by_prefix]).clip(min=1e-6))
-        return lambda first, lengths: scores[padded_indices(first, lengths)]
+        return lambda first, lengths: (scores[padded_indices(first, lengths)], None)
 
     def opinions(self, paragraphs: Sequence[str]) -> list[Opinion]:
         scheme, splitter = Scheme(self.labels), Splitter(self._lang, DEFAULT_UNITS[self._lang])

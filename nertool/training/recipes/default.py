@@ -1,5 +1,6 @@
 """The best recipe known, and its forms for fine-tuning and for a teacher's student."""
 
+import os
 from typing import ClassVar, Literal
 
 import torch
@@ -14,6 +15,7 @@ from nertool.training.muon import Muon
 from nertool.training.optimisers import Optimiser
 from nertool.variants import VARIANTS
 
+_STRIDES = {"word": 2, "syllable": 3, "morpheme": 2}
 _WARM_UP = 0.03  # of the whole run
 
 
@@ -22,11 +24,16 @@ class _MuonAndAdam(Optimiser):
 
     def __init__(self, network: Network, schedule: Schedule) -> None:
         super().__init__(network, schedule)
-        outer = ("output", "transition")
+        outer = ("output", "transition", "types")
         inner = [each for name, each in self.dense.items() if each.ndim == 2 and not name.startswith(outer)]
         rest = [each for each in self.dense.values() if each.ndim == 1 or each is network.transition_scores]
         groups = [
-            {"params": [network.output.weight], "rate_factor": 1},
+            {
+                "params": [
+                    self.dense[name] for name in ("output.weight", "types.weight") if name in self.dense
+                ],
+                "rate_factor": 1,
+            },
             {"params": list(network.embedder.parameters()), "rate_factor": 2},
             {"params": rest, "rate_factor": 2, "weight_decay": 0},
         ]
@@ -48,7 +55,7 @@ class Recipe:
     calibrates: ClassVar[bool] = True
     optimiser: ClassVar[type[Optimiser]] = _MuonAndAdam
 
-    def architecture(self, name: str) -> Architecture:
+    def architecture(self, name: str, unit: str) -> Architecture:
         variant = VARIANTS[name]
         return Architecture(
             variant=name,
@@ -56,6 +63,8 @@ class Recipe:
             window=3 if variant.bidirectional else 5,
             context=50 if variant.cell == "scrn" else 0,
             projection=128,
+            stride=int(os.environ.get("ST", _STRIDES[unit])) if variant.bidirectional else 1,
+            span_head=int(os.environ.get("SH", 128)),
         )
 
     def features(self, lang: str, unit: str, *, own_vectors: bool) -> FeaturePlan:
@@ -76,7 +85,9 @@ class Recipe:
         if lang == "en" and not own_vectors:
             vectors["glove"] = "en-glove"
             columns.append(Column("lower", "glove"))
-        return FeaturePlan(vectors, columns, learnt + [Learnt(f"listed-{kind}", 4) for kind in TYPES])
+        return FeaturePlan(
+            vectors, columns, [*learnt, Learnt("gap", 4), *(Learnt(f"listed-{kind}", 4) for kind in TYPES)]
+        )
 
     def word_dropout(self, unit: str) -> dict[str, float]:
         """How often each table's row is shown as unknown, so that new words are nothing new."""

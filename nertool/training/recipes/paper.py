@@ -46,7 +46,7 @@ class PaperRecipe(Recipe):
     calibrates = False
     optimiser = _HalvingSgd
 
-    def architecture(self, name: str) -> Architecture:
+    def architecture(self, name: str, unit: str) -> Architecture:
         cell = VARIANTS[name].cell
         context, peepholes = 50 if cell == "scrn" else 0, cell == "lstm"
         return Architecture(

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from nertool.errors import NertoolError
 from nertool.settings import Count, Flag, Settings, Weight
+from nertool.training.partial_gold import GoldSource
 from nertool.training.train_settings import TrainSettings
 
 
@@ -19,15 +20,6 @@ class RawSource(Settings, frozen=True, kw_only=True):
     """How often each record is shown in an epoch."""
     plain: Weight = 1.0
     """A further factor on that, for the records in which the teachers find nothing."""
-
-
-class GoldSource(Settings, frozen=True, kw_only=True):
-    """An annotated file whose labels need not be the student's."""
-
-    path: str
-    labels: dict[str, str] = {}
-    """From its labels to the student's; `LOC|MISC` lets the teachers choose. By default, by alias."""
-    share: Weight = 1.0
 
 
 class DistillSettings(TrainSettings, frozen=True, kw_only=True):

@@ -1,0 +1,1 @@
+"""Fine-tuning a Hugging Face encoder into a teacher."""

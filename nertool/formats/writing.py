@@ -43,7 +43,7 @@ def write_documents(documents: Sequence[Document], format: str) -> bytes:
             entities = [entity._replace(score=None) for entity in document.entities]
             copies.append(replace(document, entities=entities, lang=document.lang or lang))
     writer = make_writer(RecordOptions(format=format), copies, exact=True)
-    body = writer.write(copies) if copies else b""
-    if not writer.head and body.startswith(BOM.encode()):  # a reader drops the first one
-        body = BOM.encode() + body
-    return writer.head + body + writer.tail
+    data = b"".join(writer.finish([writer.write(copies)] if copies else []))
+    if not writer.head and data.startswith(BOM.encode()):  # a reader drops the first one
+        return BOM.encode() + data
+    return data

@@ -113,15 +113,10 @@ def tag_files(
     filled = (each for each in _documents(first) if each.text or type(each) not in (Document, Unreadable))
     writer = make_writer(options, list(islice(filled, 1)), places=len(paths) > 1)
 
-    def write(data: bytes) -> None:
-        out.write(for_terminal(data) if terminal and options.format != "terminal" else data)
-        out.flush()
-
-    write(writer.head)
-    job = _Job(tagger, writer)
-    with closing(_results(job, chain([first], batches), workers or usable_cores())) as results:
+    def chunks(results: Iterator[_Result]) -> Iterator[bytes]:
         for result in results:
-            write(writer.between + result.output if tally.records and result.records else result.output)
+            if result.records:
+                yield result.output
             if result.errors and options.on_error == "stop":
                 raise result.errors[0]
             tally.read_bytes = blocks.position
@@ -130,5 +125,10 @@ def tag_files(
             tally.unreadable += len(result.errors)
             if report:
                 report(tally, result.errors)
-    write(writer.tail)
+
+    job = _Job(tagger, writer)
+    with closing(_results(job, chain([first], batches), workers or usable_cores())) as results:
+        for data in writer.finish(chunks(results)):
+            out.write(for_terminal(data) if terminal and options.format != "terminal" else data)
+            out.flush()
     return tally

@@ -87,6 +87,16 @@ class Writer:
     def write(self, documents: Sequence[Document]) -> bytes:
         raise NotImplementedError
 
+    def finish(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        """The file's bytes, given each result of `write` in order. It runs in the parent process.
+
+        A block without documents gives no chunk. Each piece is yielded before the next chunk is asked for.
+        """
+        yield self.head
+        for index, chunk in enumerate(chunks):
+            yield self.between + chunk if index else chunk
+        yield self.tail
+
 
 def cannot_hold(document: Document, format: str, what: str) -> NertoolError:
     """The refusal of a writer that would have to change a document."""

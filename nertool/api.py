@@ -64,7 +64,7 @@ def prepare(
     workdir: PathLike | None = None,
     input: str | None = None,
     encoding: str = "utf-8",
-    overlaps: Literal["refuse", "longest"] = "refuse",
+    overlaps: Literal["refuse", "longest"] = "longest",
     offsets: str | None = None,
     tag_column: int | None = None,
     token_column: int | None = None,
@@ -72,6 +72,7 @@ def prepare(
     label_field: str | None = None,
     tag_names: Names = (),
     drop_unannotated: bool = False,
+    on_error: Literal["stop", "skip"] = "stop",
 ) -> "list[Prepared]":
     """Add a corpus for each language of the sources to the workspace, and give each with its report.
 
@@ -89,6 +90,7 @@ def prepare(
     :param tag_column, token_column, text_field, label_field: Where the text and the annotations stand.
     :param tag_names: What numbered tags stand for.
     :param drop_unannotated: Leave out the records that nobody has annotated yet.
+    :param on_error: At a broken record, stop; or skip it, and name it among the report's problems.
     """
     fields, workspace = _given(locals())
     from nertool.pipeline.prepare import PrepareSettings, prepare
@@ -161,7 +163,7 @@ def evaluate(
     workdir: PathLike | None = None,
     input: str | None = None,
     encoding: str = "utf-8",
-    overlaps: Literal["refuse", "longest"] = "refuse",
+    overlaps: Literal["refuse", "longest"] = "longest",
     offsets: str | None = None,
     tag_column: int | None = None,
     token_column: int | None = None,
@@ -169,6 +171,7 @@ def evaluate(
     label_field: str | None = None,
     tag_names: Names = (),
     drop_unannotated: bool = False,
+    on_error: Literal["stop", "skip"] = "stop",
 ) -> "Evaluation":
     """Score a model, or a file of predictions. The keywords from `input` on are those of `prepare`.
 

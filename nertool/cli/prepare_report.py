@@ -10,7 +10,7 @@ from nertool.pipeline.prepare import REPORT, Prepared
 from nertool.text.printable import printable
 
 _SHOWN = 10
-_SHOWN_CONFLICTS = 5
+_SHOWN_EXAMPLES = 5
 
 
 def render(prepared: Prepared) -> str:
@@ -22,6 +22,7 @@ def render(prepared: Prepared) -> str:
             f"Vectors cover {report.coverage['vectors']:.1f}% of the {corpus.unit}s; "
             f"gazetteers hold {report.coverage['gazetteers']:.1f}% of the entities.",
             *_reading(report),
+            *_spans(report.findings),
             *_labels(report.findings),
             *_repeats(report.findings),
         ],
@@ -33,7 +34,10 @@ def _origins(report: Report) -> list[str]:
     rows = []
     for split in SPLITS:
         sources = [source for source in report.sources if source.split == split]
-        names = [f"{source.name} ({source.format})" for source in sources]
+        names = [
+            f"{source.name} ({source.format}{f', --offsets {source.offsets}' if source.offsets else ''})"
+            for source in sources
+        ]
         if len(names) > _SHOWN:
             names[1:] = [f"and {len(names) - 1:,} more files"]
         names = names or ["cut from the training data" if split in report.cut else "none"]
@@ -68,9 +72,21 @@ def _reading(report: Report) -> Iterator[str]:
     if unannotated := sum(source.unannotated for source in report.sources):
         outcome = "dropped" if report.unannotated_dropped else "kept; --drop-unannotated leaves them out"
         yield f"Rows with no annotations: {unannotated:,} ({outcome})."
+    if merged := sum(source.merged for source in report.sources):
+        yield f"Rows merged into another for the same text: {merged:,}."
     if report.problems:
         yield f"Rows repaired or skipped: {len(report.problems):,}"
         yield from _listed(list(map(str, report.problems)), _SHOWN)
+
+
+def _spans(findings: Findings) -> Iterator[str]:
+    if unknown := findings.partly_unknown:
+        yield f"Sentences with text that nobody judged, or that annotators dispute: {unknown:,}."
+    if findings.cut_words:
+        yield f"Spans that cut a word: {len(findings.cut_words):,}"
+        yield from _listed(
+            [f"{cut.text[:80]!r} at {cut.place}" for cut in findings.cut_words], _SHOWN_EXAMPLES
+        )
 
 
 def _labels(findings: Findings) -> Iterator[str]:
@@ -87,7 +103,7 @@ def _labels(findings: Findings) -> Iterator[str]:
             counts = ", ".join(f"{label} {count:,}" for label, count in conflict.labels.items())
             rarest, place = list(conflict.places.items())[-1]
             lines.append(f"{conflict.text[:60]!r}: {counts} ({rarest} at {place})")
-        yield from _listed(lines, _SHOWN_CONFLICTS)
+        yield from _listed(lines, _SHOWN_EXAMPLES)
 
 
 def _repeats(findings: Findings) -> Iterator[str]:
@@ -96,6 +112,11 @@ def _repeats(findings: Findings) -> Iterator[str]:
     ]
     if repeats:
         yield f"Duplicate sentences: {', '.join(repeats)}."
+    if copies := findings.differing_copies:
+        yield (
+            f"Training texts repeated with other entities: {len(copies):,} (the first at {copies[0]}). "
+            "Records that have an `annotator` field are merged."
+        )
     if findings.leaks:
         yield "Leaks between the given splits, which flatter scores:"
     for leak in findings.leaks:

@@ -19,7 +19,8 @@ _SPLIT = re.compile(
 _NOT_DATA = re.compile(
     r"\..*|~\$.*|__(MACOSX|pycache__)|nertool-work|thumbs\.db|desktop\.ini"
     r"|(readme|licen[cs]e|copying|notice|citation|changelog)([._-](en|ko|kr))?(\.\w+)?"
-    r"|.*(~|\.(bak|orig|md|rst|pdf|py|sh|ipynb|toml|ya?ml|png|jpe?g|safetensors))",
+    r"|.*(~|\.(bak|orig|md|rst|pdf|py|sh|ipynb|toml|ya?ml|png|jpe?g|safetensors))"
+    r"|(annotation|visual|tools|kb_shortcuts)\.conf",  # brat's settings
     re.IGNORECASE,
 )
 

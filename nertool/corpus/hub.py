@@ -34,7 +34,7 @@ def read_dataset(source: str, options: ReadOptions) -> dict[str, Reading]:
     for split, rows in (loaded if isinstance(loaded, dict) else {"train": loaded}).items():
         into = Collector(f"{source}[{split}]", options)
         read_records(named_records(rows.to_list(), rows.features.to_dict()), into)
-        readings[str(split)] = into.reading
+        readings[str(split)] = into.finished()
     return readings
 
 

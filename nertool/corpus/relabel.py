@@ -35,9 +35,14 @@ def relabel(
     for pattern in [*(old for old, _ in rules), *drop]:
         if not _matches(pattern, list(known)):
             raise NertoolError(f"No label matches {pattern!r}. The labels are: {', '.join(sorted(known))}.")
+
+    def changed(label: str) -> str:
+        alternatives = (changes.get(each, each) for each in label.split("|"))
+        return "|".join(dict.fromkeys(filter(None, alternatives)))
+
     if changes:
         for document in documents:
-            document.entities = document.relabelled(lambda label: changes.get(label, label)).entities
+            document.entities = document.relabelled(changed).entities
     return changes
 
 

@@ -10,6 +10,7 @@ from nertool.corpus.splits import Splits, sentence_key
 from nertool.corpus.stored import SPLITS
 from nertool.document import Document
 from nertool.formats.common.collector import Problem
+from nertool.formats.common.edges import cuts_word, in_context, starts_inside_hangul
 from nertool.labels import canonical
 
 RARE = 10
@@ -45,6 +46,14 @@ class Conflict:
 
 
 @dataclass
+class CutWord:
+    """An entity that begins or ends inside a word, in brackets among its neighbours."""
+
+    text: str
+    place: str
+
+
+@dataclass
 class Findings:
     splits: dict[str, SplitCounts]
     rare_labels: dict[str, int]
@@ -54,6 +63,11 @@ class Findings:
     leaks: list[Leak]
     conflicts: list[Conflict]
     """The most often contradicted first."""
+    partly_unknown: int
+    """Sentences with a stretch that nobody judged."""
+    cut_words: list[CutWord]
+    differing_copies: list[str]
+    """The place of each training text that came before with other spans."""
 
 
 @dataclass
@@ -63,6 +77,10 @@ class SourceCounts:
     format: str
     sentences: int
     unannotated: int
+    merged: int
+    """Records that were merged into another for the same text."""
+    offsets: str | None
+    """What the offsets count, if not what is usual in the format."""
 
 
 @dataclass
@@ -96,9 +114,10 @@ def examine(splits: Splits) -> Findings:
     distinct = {name: set(keys[name]) for name in SPLITS}
     counts: dict[str, SplitCounts] = {}
     for name in SPLITS:
-        labels = Counter(entity.label for document in splits[name] for entity in document.entities)
+        entities = [entity for document in splits[name] for entity in document.entities]
+        labels = Counter(label for entity in entities for label in entity.label.split("|"))
         duplicates = len(keys[name]) - len(distinct[name])
-        counts[name] = SplitCounts(len(keys[name]), labels.total(), dict(sorted(labels.items())), duplicates)
+        counts[name] = SplitCounts(len(keys[name]), len(entities), dict(sorted(labels.items())), duplicates)
     leaks = []
     for other, name in combinations(SPLITS, 2):
         leaked = [d for d, key in zip(splits[name], keys[name], strict=True) if key in distinct[other]]
@@ -108,14 +127,38 @@ def examine(splits: Splits) -> Findings:
     trained = {label: counts["train"].labels.get(label, 0) for label in every_label}
     documents = [document for name in SPLITS for document in splits[name]]
     rare = {label: count for label, count in trained.items() if count < RARE}
-    return Findings(counts, rare, _synonyms(documents), leaks, _conflicts(documents))
+    return Findings(
+        splits=counts,
+        rare_labels=rare,
+        synonyms=_synonyms(documents),
+        leaks=leaks,
+        conflicts=_conflicts(documents),
+        partly_unknown=sum(bool(document.unknown) for document in documents),
+        cut_words=_cut_words(documents),
+        differing_copies=_differing_copies(splits["train"]),
+    )
+
+
+def _cut_words(documents: list[Document]) -> list[CutWord]:
+    return [
+        CutWord(in_context(document.text, start, end), document.place)
+        for document in documents
+        for _, _, start, end, _ in document.entities
+        if cuts_word(document.text, start, end) or starts_inside_hangul(document.text, start)
+    ]
+
+
+def _differing_copies(documents: list[Document]) -> list[str]:
+    firsts: dict[str, Document] = {}
+    return [each.place for each in documents if firsts.setdefault(each.text, each).entities != each.entities]
 
 
 def _synonyms(documents: list[Document]) -> list[list[str]]:
     """Slips of typing, and usual spellings that no one file tells apart, as it would GPE and LOC."""
     files: dict[str, dict[str, set[str | None]]] = defaultdict(lambda: defaultdict(set))
-    for label, file in {(e.label, document.file) for document in documents for e in document.entities}:
-        files[canonical(_bare(label))][label].add(file)
+    for labels, file in {(e.label, document.file) for document in documents for e in document.entities}:
+        for label in labels.split("|"):
+            files[canonical(_bare(label))][label].add(file)
     return sorted(
         sorted(found)
         for found in files.values()
@@ -131,7 +174,8 @@ def _conflicts(documents: list[Document]) -> list[Conflict]:
     uses: dict[str, dict[str, list[Document]]] = defaultdict(lambda: defaultdict(list))
     for document in documents:
         for entity in document.entities:
-            uses[entity.text][entity.label].append(document)
+            if "|" not in entity.label:  # alternatives contradict neither label
+                uses[entity.text][entity.label].append(document)
     conflicts = []
     for text, by_label in uses.items():
         if len(by_label) > 1:

@@ -10,8 +10,10 @@ from nertool.corpus.folders import data_files, entries, family, names_only_a_spl
 from nertool.corpus.hub import is_dataset, read_dataset
 from nertool.corpus.stored import SPLITS, Split
 from nertool.document import Document
-from nertool.errors import NertoolError, NoAnnotationsError
-from nertool.formats.common.collector import Reading
+from nertool.errors import NertoolError, NoAnnotationsError, RecordError
+from nertool.formats.brat import annotations_of
+from nertool.formats.common.collector import AllBrokenError, BrokenRecordError, Reading
+from nertool.formats.common.copies import merge_copies
 from nertool.formats.options import ReadOptions
 from nertool.formats.reading import read_file
 
@@ -53,7 +55,11 @@ class _Item(NamedTuple):
         return self.content.resolve() if isinstance(self.content, Path) else self.name
 
     def read(self, options: ReadOptions) -> Reading:
-        return read_file(self.content, options) if isinstance(self.content, Path) else self.content
+        try:
+            return read_file(self.content, options) if isinstance(self.content, Path) else self.content
+        except BrokenRecordError as error:
+            cause = f"{error.cause.removesuffix('.')}. --on-error skip leaves the record out"
+            raise RecordError(cause, error.file, error.line) from error
 
 
 def gather(
@@ -69,14 +75,7 @@ def gather(
         folders = [[item._replace(found=True) for folder in folders for item in folder]]
     chosen = _choose(folders, held_out, options, gathered.notes)
     for split in SPLITS:
-        parts = []
-        for item in chosen[split]:
-            try:
-                parts.append(Part(item.name, split, item.read(options)))
-            except NoAnnotationsError:
-                if item.split or not item.found:
-                    raise
-                gathered.notes.append(f"Left out {item.name}: it has no annotations in a known format.")
+        parts = _read(chosen[split], split, options, gathered.notes)
         if any(document.entities for part in parts for document in part.reading.documents):
             gathered.parts += parts
         elif split == "train":
@@ -91,6 +90,34 @@ def gather(
         for document in gathered.documents:
             document.group = document.group or document.file
     return gathered
+
+
+def read_all(path: Path, options: ReadOptions) -> Gathered:
+    """A file, or every file under a folder, whatever splits their names tell."""
+    gathered = Gathered()
+    items = _items(str(path), options) if path.is_dir() else [_Item(str(path), None, "", path)]
+    gathered.parts = _read(items, "train", options, gathered.notes)
+    if not gathered.parts:
+        raise NoAnnotationsError(f"{path}: found no annotations in this folder. {_NAME_THE_FORMAT}")
+    return gathered
+
+
+def _read(items: list[_Item], split: Split, options: ReadOptions, notes: list[str]) -> list[Part]:
+    """The files of one split. Where each is one annotator's, a text is kept once."""
+    parts = []
+    for item in items:
+        try:
+            parts.append(Part(item.name, split, item.read(options)))
+        except NoAnnotationsError:
+            if item.split or not item.found:
+                raise
+            notes.append(f"Left out {item.name}: it has no annotations in a known format.")
+        except AllBrokenError as error:
+            if len(items) == 1:
+                raise
+            notes.append(f"Left out {error}")
+    merge_copies([part.reading for part in parts])
+    return parts
 
 
 def _choose(
@@ -135,8 +162,9 @@ def _items(source: str, options: ReadOptions) -> list[_Item]:
             f"{source}: no such file or folder. A source is one of those, conll2003, klue or hf:OWNER/NAME."
         )
     if not path.is_dir():
+        path = annotations_of(path) if options.input in (None, "brat") else path
         return [_Item(str(path), split_named(path.name), family(path.name), path)]
-    names = {file: str(file.relative_to(path)) for file in data_files(path)}
+    names = {file: str(file.relative_to(path)) for file in map(annotations_of, data_files(path))}
     if names_only_a_split(path.name) and not any(map(split_named, names.values())):
         names = dict.fromkeys(names, path.name)
     return [_Item(str(file), split_named(name), family(name), file, True) for file, name in names.items()]

@@ -31,7 +31,7 @@ class SplitSize(msgspec.Struct, frozen=True):
 class CorpusConfig(Config, frozen=True, kw_only=True):
     KIND: ClassVar[str] = "corpus"
     PLURAL: ClassVar[str] = "corpora"
-    FORMAT: ClassVar[int] = 1
+    FORMAT: ClassVar[int] = 2
 
     starter: bool
     """Whether it is one of the small corpora that are only for trying the commands."""
@@ -143,6 +143,8 @@ def _record(document: Document, lang: str) -> dict[str, Any]:
     record: dict[str, Any] = {"text": document.text, "lang": lang, "entities": entities}
     if document.tokens is not None:
         record["units"] = document.tokens
+    if document.unknown:
+        record["unknown"] = document.unknown
     return record
 
 
@@ -157,4 +159,5 @@ def _document(record: dict[str, Any]) -> Document:
         group=record.get("group"),
         file=record.get("file"),
         line=record.get("line"),
+        unknown=[(start, end) for start, end in record.get("unknown", ())] or None,
     )

@@ -1,12 +1,14 @@
 """Finding and reading the gold annotations and the predictions that are to be scored."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nertool.corpus.folders import split_named
 from nertool.corpus.sources import gather
+from nertool.corpus.splits import sentence_key
 from nertool.corpus.stored import PreparedCorpus, Split
 from nertool.document import Document
 from nertool.errors import NertoolError
@@ -26,6 +28,8 @@ class Annotated:
     documents: list[Document]
     split: Split | None = None
     notes: list[str] = field(default_factory=list)
+    skipped: int = 0
+    """How many broken records were left out."""
 
 
 def from_corpus(corpus: PreparedCorpus, split: Split) -> Annotated:
@@ -40,17 +44,20 @@ def read_source(source: str, split: Split, options: ReadOptions, workspace: Work
         for folder in (workspace.root / "corpora" / source, Path(source)):
             if (folder / "corpus.json").is_file():
                 return from_corpus(PreparedCorpus.open(folder), split)
-    parts = gather([source], {}, options).parts
+    gathered = gather([source], {}, options)
+    parts = gathered.parts
+    left_out = gathered.notes if options.on_error == "skip" else []
     # By name, since `gather` would make a training split of a lone validation one.
     splits = [
         split_named(part.name.removeprefix(str(Path(source).expanduser()))) or "train" for part in parts
     ]
     if len(set(splits)) == 1:
-        return _from_readings(parts[0].name if len(parts) == 1 else source, [part.reading for part in parts])
+        name = parts[0].name if len(parts) == 1 else source
+        return _from_readings(name, [part.reading for part in parts], left_out)
     readings = [part.reading for part, named in zip(parts, splits, strict=True) if named == split]
     if not readings:
         raise NertoolError(f"{source} has no {split} split. Name one of its files, or choose with --split.")
-    return replace(_from_readings(source, readings), split=split)
+    return replace(_from_readings(source, readings, left_out), split=split)
 
 
 def read_predictions(path: Path, span_field: str | None, options: ReadOptions) -> Annotated:
@@ -71,9 +78,26 @@ def read_both(path: Path, span_field: str | None, options: ReadOptions) -> tuple
     except NertoolError as error:
         raise NertoolError(f"{remedy} Read that way, {error}") from error
     gold = _from_readings(str(path), [reading])
+    gold, predicted = without_skipped(gold, predicted)
     if reading.format != "conll" and gold.documents == predicted.documents:
         raise NertoolError(f"{path} has only one set of entities. {remedy}")
     return gold, predicted
+
+
+def without_skipped(gold: Annotated, predicted: Annotated) -> tuple[Annotated, Annotated]:
+    """Both sides without the texts that the other skipped. Any further difference is left to be refused."""
+
+    def trimmed(ours: Annotated, theirs: Annotated) -> Annotated:
+        if not theirs.skipped:
+            return ours
+        left, kept = Counter(map(sentence_key, theirs.documents)), []
+        for document in ours.documents:
+            left[key := sentence_key(document)] -= 1
+            if left[key] >= 0:
+                kept.append(document)
+        return replace(ours, documents=kept) if len(ours.documents) - len(kept) <= theirs.skipped else ours
+
+    return trimmed(gold, predicted), trimmed(predicted, gold)
 
 
 def _refuse_second_field(documents: Sequence[Document], named: str | None) -> None:
@@ -89,11 +113,19 @@ def _refuse_second_field(documents: Sequence[Document], named: str | None) -> No
                 )
 
 
-def _from_readings(name: str, readings: Sequence[Reading]) -> Annotated:
-    problems = [str(problem) for reading in readings for problem in reading.problems]
-    if len(problems) > _PROBLEMS_SHOWN:
-        problems[_PROBLEMS_SHOWN:] = [f"{name}: {len(problems):,} rows in all were repaired or skipped."]
-    return Annotated(name, _filled([d for reading in readings for d in reading.documents]), notes=problems)
+def _from_readings(name: str, readings: Sequence[Reading], notes: Sequence[str] = ()) -> Annotated:
+    problems = [problem for reading in readings for problem in reading.problems]
+    skipped = {(error.file, error.line) for reading in readings for error in reading.skipped}
+    shown = [
+        str(problem)
+        for number, problem in enumerate(problems)
+        if number < _PROBLEMS_SHOWN or problem[:2] in skipped
+    ]
+    if len(problems) > len(shown):
+        shown.append(f"{name}: {len(problems):,} rows in all were repaired or skipped.")
+    documents = _filled([document for reading in readings for document in reading.documents])
+    count = sum(len(reading.skipped) for reading in readings)
+    return Annotated(name, documents, notes=[*notes, *shown], skipped=count)
 
 
 def _filled(documents: Sequence[Document]) -> list[Document]:

@@ -19,10 +19,10 @@ def read(records: Records, into: Collector) -> None:
                     raise ValueError(f"the mention at {first}..{end} is outside sentence {sentence}")
                 tokens = sentences[sentence]
                 spans[sentence].append(Span(tokens[first].start, tokens[end - 1].end, mention["type"]))
-        for tokens, found in zip(sentences, spans, strict=True):
-            text = " ".join(token.form for token in tokens)
-            visible = [token for token in tokens if token.form.strip()]
-            into.add(Document(text, tokens=visible, group=str(number), line=line), found)
+            for tokens, found in zip(sentences, spans, strict=True):
+                text = " ".join(token.form for token in tokens)
+                visible = [token for token in tokens if token.form.strip()]
+                into.add(Document(text, tokens=visible, group=str(number), line=line), found)
 
 
 def _tokens(words: list[str]) -> list[Token]:

@@ -40,10 +40,13 @@ def blocks(
         for number, line in run:
             rows.append([cell.strip() for cell in split_row(line.strip())])
             if len(rows[-1]) != 4 or not all(rows[-1]):
-                raise into.error(number, f"{quote(line)} is not a row of four columns. Mend or delete it.")
+                cause = f"{quote(line)} is not a row of four columns. Mend or delete it."
+                into.refuse(into.error(number, cause))
+                break
             sentence.lines.append(number)
             sentence.tags.append(rows[-1][3])
-        yield headings, rows, sentence
+        else:
+            yield headings, rows, sentence
         headings = []
 
 
@@ -63,6 +66,8 @@ def read(source: Source, into: Collector) -> None:
     found = list(blocks(source, (";", "$"), into))
     mend_tags([sentence for _, _, sentence in found], into)
     for headings, rows, sentence in found:
+        if not sentence.tags:
+            continue
         heading = {line[0]: line[1:].strip() for line in headings}
         words = [[(row[1], row[2]) for row in word] for _, word in groupby(rows, lambda row: row[0])]
         text = heading.get(";") or " ".join("".join(form for form, _ in word) for word in words)

@@ -1,56 +1,86 @@
 """Inline markup, as in ETRI's Exobrain files: a sentence a line, with entities as `<text:TAG>`."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
 from nertool.document import Document, rewrite
+from nertool.errors import quote
 from nertool.formats.common.base import Format, Sample, Writer, cannot_hold
 from nertool.formats.common.collector import Collector, Span
+from nertool.labels import canonical
 from nertool.text.align import compose
 from nertool.text.source import Source
 
-MARKUP = re.compile(r"<([^<\n]+?):([A-Za-z][\w.-]*)>", re.ASCII)
+_MARKUP = re.compile(r"<([^<\n]+?):([^\W\d_][\w.|/-]*)>")
+_FEWEST_MARKED = 0.05  # of the lines; fewer are strays in a file of another kind
 
 
-def parse(line: str) -> tuple[str, list[Span]]:
-    """The plain text and its spans. Brackets that mark nothing are text."""
-    spans, removed = [], 0
-    for match in MARKUP.finditer(line):
-        start = match.start() - removed
-        spans.append(Span(start, start + len(match[1]), match[2]))
-        removed += len(match[0]) - len(match[1])
-    return MARKUP.sub(r"\1", line), spans
+def _labels(lines: Iterable[str]) -> set[str]:
+    """The tags outside ASCII that mark entities. Korean also puts titles in brackets: `<제목:부제>`.
+
+    Beside ASCII tags, one counts if it is a usual label, or marks several names.
+    """
+    names = defaultdict(set)
+    for line in lines:
+        for name, label in _MARKUP.findall(line):
+            names[label].add(name)
+    mixed = any(map(str.isascii, names))
+    return {label for label in names if not mixed or len(names[label]) > 1 or canonical(label) != label}
+
+
+def parse(line: str, labels: Collection[str] = ()) -> tuple[str, list[Span]]:
+    """The plain text, and its spans whose tags are ASCII or among `labels`. Other brackets are text."""
+    pieces, spans = [], []
+    done = removed = 0
+    for match in _MARKUP.finditer(line):
+        if match[2].isascii() or match[2] in labels:
+            start = match.start() - removed
+            spans.append(Span(start, start + len(match[1]), match[2]))
+            pieces += line[done : match.start()], match[1]
+            done, removed = match.end(), removed + len(match[0]) - len(match[1])
+    return "".join(pieces) + line[done:], spans
 
 
 def recognise(sample: Sample) -> float:
-    return 0.25 * bool(MARKUP.search(sample.text))
+    lines = [line for line in sample.lines if line.strip()]
+    return 0.25 * (sum(bool(_MARKUP.search(line)) for line in lines) > _FEWEST_MARKED * len(lines))
 
 
 def read(source: Source, into: Collector) -> None:
-    for number, line in source.lines():
-        if line.strip():
-            text, spans = parse(compose(line))
-            if MARKUP.search(text):
-                raise into.error(number, "one <text:TAG> is inside another. Keep only one of them.")
-            into.add(Document(text, line=number), spans)
+    lines = [(number, compose(line)) for number, line in source.lines() if line.strip()]
+    labels = _labels(line for _, line in lines)
+    for number, line in lines:
+        text, spans = parse(line, labels)
+        if parse(text, labels)[1]:
+            into.refuse(into.error(number, "one <text:TAG> is inside another. Keep only one of them."))
+            continue
+        if title := _MARKUP.search(text):
+            into.report(number, f"read {quote(title[0])} as text, since no other name has that tag")
+        into.add(Document(text, line=number), spans)
 
 
 class _Writer(Writer):
     def write(self, documents: Sequence[Document]) -> bytes:
-        return "".join([self._line(document).replace("\n", " ") + "\n" for document in documents]).encode()
+        lines = [
+            "".join(rewrite(each.text, each.entities, lambda entity: f"<{entity.text}:{entity.label}>"))
+            for each in documents
+        ]
+        if self.exact:
+            labels = _labels(lines)
+            for document, line in zip(documents, lines, strict=True):
+                _check(document, line, labels)
+        return "".join([line.replace("\n", " ") + "\n" for line in lines]).encode()
 
-    def _line(self, document: Document) -> str:
-        text, entities = document.text, document.entities
-        line = "".join(rewrite(text, entities, lambda entity: f"<{entity.text}:{entity.label}>"))
-        if not self.exact:
-            return line
-        if "\n" in text or "\r" in text or text != compose(text):
-            raise cannot_hold(document, "inline", "a line break or decomposed (NFD) text")
-        if parse(line) != (text, [Span(e.start, e.end, e.label) for e in entities]) or MARKUP.search(text):
-            raise cannot_hold(
-                document, "inline", "`<` in an entity, text like its markup, or a non-ASCII label"
-            )
-        return line
+
+def _check(document: Document, line: str, labels: Collection[str]) -> None:
+    text, spans = document.text, [Span(each.start, each.end, each.label) for each in document.entities]
+    if "\n" in text or "\r" in text or text != compose(text):
+        raise cannot_hold(document, "inline", "a line break or decomposed (NFD) text")
+    if parse(line, labels) != (text, spans) or parse(text, labels)[1]:
+        raise cannot_hold(
+            document, "inline", "`<` in an entity, text like its markup, or a label unlike a tag"
+        )
 
 
 INLINE = Format(recognise, read, writer=_Writer)

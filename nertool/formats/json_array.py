@@ -7,11 +7,11 @@ from nertool.formats.common.base import Format
 from nertool.formats.json_lines import JsonLinesWriter, records
 
 
-class _Writer(JsonLinesWriter):
+class JsonArrayWriter(JsonLinesWriter):
     head, between, tail = b"[\n", b",\n", b"\n]\n"
 
     def write(self, documents: Sequence[Document]) -> bytes:
         return super().write(documents)[:-1].replace(b"\n", self.between)
 
 
-JSON = Format(records=records, writer=_Writer)
+JSON = Format(records=records, writer=JsonArrayWriter)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -10,21 +10,29 @@ import msgspec
 from nertool.document import Document
 from nertool.errors import RecordError, quote
 from nertool.formats.common.base import Format, Reader, Records, Sample
+from nertool.formats.common.collector import stop
+from nertool.formats.common.records import is_pair, pair_record
 from nertool.formats.common.rows import Row, RowWriter, row_of, to_json
 from nertool.formats.options import RecordOptions
 from nertool.text.source import BOM, WHOLE_LIMIT, Source, split_lines, whole_lines
 
-_START = r'\s*+(\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\s*+\[\s*+\]\s*+\Z'
+_PAIR = re.compile(r'\[\s*+"(?:[^"\\\n]|\\.)*+"\s*+,\s*+[\[{]')
+_START = rf'\s*+(\[\s*+)?(\{{\s*+"[^"\n]*+"\s*+:|{_PAIR.pattern})|\s*+\[\s*+\]\s*+\Z'
+_NEXT_RECORD = re.compile(r"\n(?=[\[{])|\Z")
 
 
 def recognise(sample: Sample) -> float:
     if re.match(_START, sample.text):
         return 1
-    return 0.3 * any(line.startswith('{"') for line in sample.lines)
+    objects = sum(line.startswith('{"') for line in sample.lines)
+    return 0.3 * (4 * objects >= sum(map(bool, sample.lines)) > 0)
 
 
-def records(source: Source) -> Records:
-    """The objects of JSON Lines, of a JSON array, or of one JSON document, since files confuse the three."""
+def records(source: Source, refuse: Callable[[RecordError], None] = stop) -> Records:
+    """The objects of JSON Lines, of a JSON array, or of one JSON document, since files confuse the three.
+
+    If `refuse` returns, the reading goes on after the broken record.
+    """
     if source.path.suffix.lower() not in (".jsonl", ".ndjson"):
         source.limit = WHOLE_LIMIT
     text = "".join(block for _, block in source.texts())
@@ -34,16 +42,22 @@ def records(source: Source) -> Records:
     line, in_array = 1, False
     while (position := between.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line, counted = line + text.count("\n", counted, position), position
-        if text[position] == ("]" if in_array else "["):
+        if text[position] == ("]" if in_array else "[") and not _PAIR.match(text, position):
             in_array, position = not in_array, position + 1
             continue
         try:
             record, position = decoder.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
-            raise RecordError(f"the record here is not JSON ({error}). Mend it", source.name, line) from error
-        if not isinstance(record, dict):
-            raise RecordError(f"{quote(record)} is not a JSON object with a text", source.name, line)
-        found.append((line, record))
+            broken = RecordError(f"the record here is not JSON ({error}). Mend it", source.name, line)
+            if in_array:  # there is no telling where the next one starts
+                raise broken from error
+            refuse(broken)
+            position = _NEXT_RECORD.search(text, position).end()  # type: ignore[union-attr]
+            continue
+        if isinstance(record, dict) or is_pair(record):
+            found.append((line, record if isinstance(record, dict) else pair_record(record)))
+        else:
+            refuse(RecordError(f"{quote(record)} is not a JSON object with a text", source.name, line))
     if in_array:
         raise RecordError("the JSON array has no closing bracket. Is the file cut short?", source.name, line)
     return found

@@ -1,6 +1,7 @@
 """KLUE's files: a character and its tag a row, spaces included."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from nertool.document import Document
 from nertool.errors import quote
@@ -23,13 +24,18 @@ def recognise(sample: Sample) -> bool:
 
 
 def read(source: Source, into: Collector) -> None:
-    sentences = [Sentence()]
-    for number, line in source.lines():
-        sentence, line = sentences[-1], compose(line)
-        if line.startswith("##") or not line.strip():
-            if sentence.forms:
-                sentences.append(Sentence())
-            continue
+    sentences = []
+    for filled, rows in groupby(source.lines(), lambda row: bool(row[1].strip()) and row[1][:2] != "##"):
+        if filled:
+            with into.skippable():
+                sentences.append(_sentence(rows, into))
+    add_sentences(sentences, into, spelled=True)
+
+
+def _sentence(rows: Iterable[tuple[int, str]], into: Collector) -> Sentence:
+    sentence = Sentence()
+    for number, row in rows:
+        line = compose(row)
         char, tag = line[0], line[2:].strip()
         if line[1:2] not in ("\t", " "):
             if char not in "\t ":
@@ -40,7 +46,7 @@ def read(source: Source, into: Collector) -> None:
         sentence.lines.append(number)
         sentence.forms.append(char)
         sentence.tags.append(tag)
-    add_sentences([sentence for sentence in sentences if sentence.forms], into, spelled=True)
+    return sentence
 
 
 class _Writer(Writer):

@@ -23,6 +23,8 @@ def read(source: Source, into: Collector) -> None:
     found = list(blocks(source, ("## ",), into))
     mend_tags([sentence for _, _, sentence in found], into)
     for headings, rows, sentence in found:
+        if not sentence.tags:
+            continue
         surfaces, morphemes, end = [], [], 0
         for row in rows:
             surface = " " if row[:3] == _SPACE_ROW else row[0]

@@ -3,11 +3,14 @@
 from nertool.document import Document
 from nertool.formats.common.base import Format, Records
 from nertool.formats.common.collector import Collector
+from nertool.formats.common.marks import Marked
 from nertool.formats.common.records import shaped, text_of
-from nertool.formats.spans import add_spans
+from nertool.formats.common.regions import parse_marks
+from nertool.formats.common.standoff import add_standoff
 
 
 def read(records: Records, into: Collector) -> None:
+    found = []
     for number, (line, record) in enumerate(records):
         with shaped("NIKL", line, into):
             for index, article in enumerate(record["document"]):
@@ -20,7 +23,8 @@ def read(records: Records, into: Collector) -> None:
                     document = Document(
                         text_of(sentence["form"]), group=f"{number}.{index}", line=line, extra=extra
                     )
-                    add_spans(document, spans, into, annotated=names is not None)
+                    found.append(Marked(document, parse_marks(spans, line, into), names is not None))
+    add_standoff(found, into)
 
 
 NIKL = Format(fits=lambda record, _: isinstance(record.get("document"), list), read_records=read)

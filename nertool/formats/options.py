@@ -2,9 +2,13 @@
 
 from typing import Annotated, Literal
 
-from nertool.errors import NertoolError
+from nertool.errors import NertoolError, SettingError
 from nertool.formats.registry import READABLE, WRITABLE
 from nertool.settings import Flag, Settings
+
+OFFSET_UNITS = ("codepoints", "utf-16", "nfc", "graphemes", "utf-8", "tokens")
+OFFSET_LINE_ENDS = ("lf", "crlf")
+_COUNTINGS = f"{', '.join(OFFSET_UNITS)}; then lf or crlf, and inclusive, as in utf-16,lf,inclusive"
 
 EncodingName = Annotated[str, Flag("The encoding of what is read, such as cp949 or utf-16.")]
 
@@ -15,11 +19,9 @@ class ReadOptions(Settings, frozen=True, kw_only=True):
     input: Annotated[str | None, Flag("The format, if the content leaves doubt.", choices=READABLE)] = None
     encoding: EncodingName = "utf-8"
     overlaps: Annotated[
-        Literal["refuse", "longest"], Flag("Refuse overlapping spans, or keep the longest.")
-    ] = "refuse"
-    offsets: Annotated[
-        Literal["codepoints", "utf-16", "nfc"] | None, Flag("What the offsets of spans count.")
-    ] = None
+        Literal["refuse", "longest"], Flag("Keep the longest of overlapping spans, or refuse them.")
+    ] = "longest"
+    offsets: Annotated[str | None, Flag(f"What the offsets of spans count: {_COUNTINGS}.")] = None
     tag_column: Annotated[int | None, Flag("The column of the tags, from 1, or back from -1.")] = None
     token_column: Annotated[int | None, Flag("The column of the tokens, from 1, or back from -1.")] = None
     text_field: Annotated[str | None, Flag("The field that holds a record's text or tokens.")] = None
@@ -28,6 +30,16 @@ class ReadOptions(Settings, frozen=True, kw_only=True):
         list[str], Flag("What numbered tags stand for, as in O,B-PER,I-PER.", commas=True)
     ] = []
     drop_unannotated: Annotated[bool, Flag("Leave out the records that nobody has annotated yet.")] = False
+    on_error: Annotated[
+        Literal["stop", "skip"], Flag("At a broken record: stop, or leave it out and name it.")
+    ] = "stop"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        words = [] if self.offsets is None else self.offsets.split(",")
+        kinds = (OFFSET_UNITS, OFFSET_LINE_ENDS, ("inclusive",))
+        if sum(any(word in kind for word in words) for kind in kinds) != len(words):
+            raise SettingError(f"--offsets can't be {self.offsets!r}. Choose from {_COUNTINGS}.")
 
 
 class RecordOptions(Settings, frozen=True, kw_only=True):

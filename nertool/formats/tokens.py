@@ -37,29 +37,34 @@ def fits(record: Record, options: ReadOptions) -> bool:
 def read(records: Records, into: Collector) -> None:
     sentences = []
     for line, record in records:
-        words_key, tags_key = _keys(record, into.options)
-        if words_key is None:
-            raise into.error(line, "this record has no list of tokens. Name its field with --text-field.")
-        words, tags = record[words_key], record[tags_key] if tags_key else []
-        if words and not tags:
-            into.reading.unannotated += 1
-            if into.options.drop_unannotated:
-                continue
-            tags = ["O"] * len(words)
-        if len(words) != len(tags):
-            raise into.error(line, f"this record has {len(words)} tokens but {len(tags)} tags. Mend it.")
-        text = record["text"] if isinstance(record.get("text"), str) else None
         with shaped("token-and-tag", line, into):
-            forms = [text_of(word) if text else compose(text_of(word)) for word in words]
-            sentence = Sentence([line] * len(words), forms, _named(tags, line, into), text=text)
-        pos = record.get(first_key(record, _POS_FIELDS) or "")
-        if isinstance(pos, list) and len(pos) == len(words) and all(isinstance(each, str) for each in pos):
-            sentence.pos = pos
-        used = (words_key, tags_key, "text")
-        sentence.extra = {key: value for key, value in record.items() if key not in used} or None
-        sentence.group = group_of(record)
-        sentences += [sentence] if words else []
+            if sentence := _sentence(record, line, into):
+                sentences.append(sentence)
     add_sentences(sentences, into)
+
+
+def _sentence(record: Record, line: int, into: Collector) -> Sentence | None:
+    words_key, tags_key = _keys(record, into.options)
+    if words_key is None:
+        raise into.error(line, "this record has no list of tokens. Name its field with --text-field.")
+    words, tags = record[words_key], record[tags_key] if tags_key else []
+    if words and not tags:
+        into.reading.unannotated += 1
+        if into.options.drop_unannotated:
+            return None
+        tags = ["O"] * len(words)
+    if len(words) != len(tags):
+        raise into.error(line, f"this record has {len(words)} tokens but {len(tags)} tags. Mend it.")
+    text = record["text"] if isinstance(record.get("text"), str) else None
+    forms = [text_of(word) if text else compose(text_of(word)) for word in words]
+    sentence = Sentence([line] * len(words), forms, _named(tags, line, into), text=text)
+    pos = record.get(first_key(record, _POS_FIELDS) or "")
+    if isinstance(pos, list) and len(pos) == len(words) and all(isinstance(each, str) for each in pos):
+        sentence.pos = pos
+    used = (words_key, tags_key, "text")
+    sentence.extra = {key: value for key, value in record.items() if key not in used} or None
+    sentence.group = group_of(record)
+    return sentence if words else None
 
 
 def _named(tags: list[Any], line: int, into: Collector) -> list[str]:

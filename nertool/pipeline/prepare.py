@@ -188,7 +188,8 @@ def _split(
         documents = [document for document in reading.documents if document.lang == lang]
         if documents or not reading.documents:
             given[split] += documents
-            sources.append(SourceCounts(name, split, reading.format, len(documents), reading.unannotated))
+            counts = len(documents), reading.unannotated, reading.merged
+            sources.append(SourceCounts(name, split, reading.format, *counts, reading.offsets))
             problems += reading.problems
     if not any(document.entities for document in given["train"]):
         raise NertoolError(f"No {lang} entities are left to train on. See --drop and --lang.")

@@ -14,16 +14,19 @@ from nertool.formats.common.base import Record, Records
 from nertool.formats.common.collector import Collector
 from nertool.formats.common.layout import TAG_HEADINGS, TOKEN_HEADINGS, NumberedRow, report_titles
 from nertool.formats.common.records import first_key, read_records
+from nertool.formats.common.regions import END_FIELDS, LABEL_FIELDS, START_FIELDS
 from nertool.formats.common.tables import TITLE_ROWS, check_headings, unguarded
-from nertool.formats.common.tags import parse_tag
+from nertool.formats.common.tags import OUTSIDE_WORDS, parse_tag
 from nertool.formats.common.token_rows import read_token_rows
 from nertool.formats.options import ReadOptions
 
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,]+""")
+_WORD_LIST = re.compile(r"""(?s)\[\s*(['"].*['"],?\s*)?\]""")  # and not a sentence such as `[Update] ...`
+_STRETCHES = re.compile(r"\[(\[(0|[1-9]\d{0,9}),[1-9]\d{0,9}\](,(?=\[)|(?=\])))+\]")
 _TEXT_NAMES = (*spans.TEXT_FIELDS, *TOKEN_HEADINGS)
-_LABEL_NAMES = (*spans.SPAN_FIELDS, *spans.LABEL_FIELDS, *TAG_HEADINGS)
-_SPAN_NAMES = (spans.START_FIELDS, spans.END_FIELDS, spans.LABEL_FIELDS)
-_KNOWN_NAMES = (*_TEXT_NAMES, *_LABEL_NAMES, *spans.START_FIELDS, *spans.END_FIELDS)
+_LABEL_NAMES = (*spans.SPAN_FIELDS, *LABEL_FIELDS, *TAG_HEADINGS)
+_SPAN_NAMES = (START_FIELDS, END_FIELDS, LABEL_FIELDS)
+_KNOWN_NAMES = (*_TEXT_NAMES, *_LABEL_NAMES, *START_FIELDS, *END_FIELDS)
 
 
 def is_heading(row: Sequence[str], options: ReadOptions) -> bool:
@@ -43,7 +46,10 @@ def read_table(rows: Iterable[NumberedRow], into: Collector) -> None:
     report_titles(head[:top], into)
     check_headings(names, head[top][0])
     filled = ((line, row) for line, row in chain(head[top + 1 :], rows) if "".join(row).strip())
-    records = [(line, _record(names, row, line, into)) for line, row in filled]
+    records = []
+    for line, row in filled:
+        with into.skippable():
+            records.append((line, _record(names, row, line, into)))
     return read_records(_join_entity_rows(records, into.options), into)
 
 
@@ -51,7 +57,9 @@ def _has_token_rows(names: list[str], rows: list[list[str]], options: ReadOption
     """Whether the cells under the headings for tags are single tags, rather than lists."""
     headings = (options.label_field, *TAG_HEADINGS)
     cells = [cell.strip() for row in rows for name, cell in zip(names, row, strict=False) if name in headings]
-    return any(parse_tag(cell) for cell in cells if cell != "-") and not any(map(_is_tag_list, cells))
+    words = () if set(names) & set(START_FIELDS) else OUTSIDE_WORDS  # beside offsets, OTHER is a label
+    tagged = any(parse_tag(cell) or cell.lower() in words for cell in cells if cell not in ("-", "0"))
+    return tagged and not any(map(_is_tag_list, cells))
 
 
 def _is_tag_list(cell: str) -> bool:
@@ -65,13 +73,15 @@ def _record(names: list[str], row: list[str], line: int, into: Collector) -> Rec
     record: Record = {name: cell for name, cell in zip(names, row, strict=False) if name}
     if "entities" in record:  # nertool's own table
         record = {unguarded(name): unguarded(cell) for name, cell in record.items()}
-    if first_key(record, spans.START_FIELDS) and first_key(record, spans.END_FIELDS):
+    if first_key(record, START_FIELDS) and first_key(record, END_FIELDS):
         return record
     options = into.options
     lists = {options.label_field, *spans.SPAN_FIELDS, *TAG_HEADINGS, "tokens", "words"}
+    if "entities" in record and _STRETCHES.fullmatch(record.get("unknown", "")):
+        record["unknown"] = json.loads(record["unknown"])
     for name in [name for name in record if name in lists]:
         cell = record[name].strip()
-        if cell.startswith("["):
+        if cell.startswith("[") and (name not in ("tokens", "words") or _WORD_LIST.fullmatch(cell)):
             record[name] = _parse_list(cell, line, into)
         elif name in ("tokens", "words"):
             record[name] = cell.split()
@@ -106,7 +116,7 @@ def _join_entity_rows(records: Records, options: ReadOptions) -> Records:
     quoted = "entity" if label != "entity" else ""
     joined = []
     text = first_key(first, (options.text_field, *spans.TEXT_FIELDS)) or "text"
-    for _, run in groupby(records, lambda item: item[1].get(text)):
+    for _, run in groupby(records, lambda item: (item[1].get(text), item[1].get("annotator"))):
         lines, rows = zip(*run, strict=True)
         entities = [[row.get(name) for name in (start, end, label, quoted)] for row in rows]
         shared = {name: cell for name, cell in rows[0].items() if name not in (start, end, label, quoted)}

@@ -1,6 +1,8 @@
 """Where every reader puts its documents, so that all are checked in one way."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,6 +12,8 @@ from nertool.document import Document, Entity
 from nertool.errors import RecordError, quote
 from nertool.formats.common.tags import split_tokens
 from nertool.formats.options import ReadOptions
+
+_TRIMMED = re.compile(r"(?s)\S(?:.*\S)?")
 
 
 class Problem(NamedTuple):
@@ -23,6 +27,28 @@ class Problem(NamedTuple):
         return f"{self.file}:{self.line}: {self.message}"
 
 
+class BrokenRecordError(RecordError):
+    """One that `--on-error skip` would leave out."""
+
+
+class AllBrokenError(RecordError):
+    """`--on-error skip` left nothing of a file."""
+
+
+def stop(error: RecordError) -> None:
+    """In place of `Collector.refuse`, for a reader that skips nothing."""
+    raise error
+
+
+class Copy(NamedTuple):
+    """A document that may be one of several for its text. The other fields are as in `Marked`."""
+
+    document: Document
+    task: str | None
+    signed: bool
+    annotated: bool
+
+
 @dataclass
 class Reading:
     """What one file, or one split of a dataset, held."""
@@ -32,6 +58,13 @@ class Reading:
     format: str = ""
     unannotated: int = 0
     """Records with no span and no sign that anyone went through them, whether kept or dropped."""
+    offsets: str | None = None
+    """What the offsets count, if not what is usual in the format."""
+    skipped: list[RecordError] = field(default_factory=list)
+    """The broken records that were left out."""
+    copies: list[Copy] = field(default_factory=list)
+    merged: int = 0
+    """Records that were merged into another for the same text."""
 
 
 class Span(NamedTuple):
@@ -43,6 +76,26 @@ class Span(NamedTuple):
     score: float | None = None
 
 
+def either(labels: Iterable[str]) -> str:
+    """The label which says that any of these is right."""
+    return "|".join(sorted({each for label in labels for each in label.split("|")}))
+
+
+def unknown_outside(
+    text: str, stretches: Sequence[tuple[int, int]], entities: Iterable[Entity]
+) -> list[tuple[int, int]] | None:
+    """The stretches in order, joined where they meet, without the entities and whitespace at their edges."""
+    if not stretches:
+        return None
+    mask = bytearray(len(text))
+    for start, end in stretches:
+        mask[start:end] = b"?" * (end - start)
+    for entity in entities:
+        mask[entity.start : entity.end] = bytes(entity.end - entity.start)
+    trimmed = (_TRIMMED.search(text, *run.span()) for run in re.finditer(rb"\?+", mask))
+    return [stretch.span() for stretch in trimmed if stretch] or None
+
+
 class Collector:
     """Gathers the Reading of one file."""
 
@@ -51,14 +104,49 @@ class Collector:
         self.options = options
         self.reading = Reading()
 
+    def finished(self) -> Reading:
+        """A file of which every record is broken is misread, so there is nothing to go on with."""
+        if self.reading.skipped and not self.reading.documents:
+            first = self.reading.skipped[0]
+            raise AllBrokenError(f"no record can be read. The first: {first.cause}", self.file, first.line)
+        return self.reading
+
     def error(self, line: int | None, message: str) -> RecordError:
         return RecordError(message, self.file, line or 1)
 
     def report(self, line: int | None, message: str) -> None:
         self.reading.problems.append(Problem(self.file, line or 1, message))
 
-    def add(self, document: Document, spans: Iterable[Span], *, annotated: bool = True) -> None:
-        """Check the spans and make them the document's entities. Its group is made unique to the file."""
+    def refuse(self, error: RecordError, line: int = 1) -> None:
+        """Stop at a broken record or, with `--on-error skip`, note that it is left out."""
+        error.at(self.file, line)
+        if self.options.on_error == "stop":
+            raise BrokenRecordError(error.cause, error.file, error.line) from error
+        self.reading.skipped.append(error.with_traceback(None))
+        self.report(error.line, f"skipped a broken record: {error.cause}")
+
+    @contextmanager
+    def skippable(self, line: int = 1) -> Iterator[None]:
+        """Around the work on one record."""
+        try:
+            yield
+        except RecordError as error:
+            self.refuse(error, line)
+
+    def add(self, document: Document, spans: Iterable[Span], *, annotated: bool = True) -> bool:
+        """Check the spans, make them the document's entities, and say whether the document is kept."""
+        try:
+            self._complete(document, spans)
+        except RecordError as error:
+            self.refuse(error)
+            return False
+        self.reading.unannotated += not annotated
+        if kept := annotated or not self.options.drop_unannotated:
+            self.reading.documents.append(document)
+        return kept
+
+    def _complete(self, document: Document, spans: Iterable[Span]) -> None:
+        """Its group is made unique to the file."""
         try:
             document.text.encode()
         except UnicodeEncodeError as error:
@@ -71,9 +159,7 @@ class Collector:
         document.entities, document.file = entities, self.file
         if document.group is not None:
             document.group = f"{self.file}#{document.group}"
-        self.reading.unannotated += not annotated
-        if annotated or not self.options.drop_unannotated:
-            self.reading.documents.append(document)
+        document.unknown = unknown_outside(document.text, document.unknown or (), entities)
 
     def _entity(self, document: Document, span: Span) -> Entity | None:
         start, end, label, score = span
@@ -93,17 +179,31 @@ class Collector:
         return Entity(text, normalize("NFC", label.strip()), start, start + len(text), score)
 
     def _settle_overlaps(self, document: Document, entities: Sequence[Entity]) -> list[Entity]:
-        distinct = {(entity.start, entity.end, entity.label): entity for entity in entities}.values()
+        """Keep the longest. What a dropped span covers beyond it is unknown: someone saw a name there."""
+        distinct: dict[tuple[int, int], Entity] = {}
+        for entity in entities:
+            twin = distinct.setdefault((entity.start, entity.end), entity)
+            if twin.label != entity.label:
+                label = either([twin.label, entity.label])
+                self._clash(document, entity, twin, f"read as {label}")
+                distinct[entity.start, entity.end] = twin._replace(label=label)
+            elif twin is not entity:
+                self.report(document.line, f"{quote(entity.text)} ({entity.label}) is marked twice; kept one")
         owners: list[Entity | None] = [None] * len(document.text)
         kept = []
-        for entity in sorted(distinct, key=lambda entity: (entity.start - entity.end, entity.start)):
+        for entity in sorted(distinct.values(), key=lambda entity: (entity.start - entity.end, entity.start)):
             rival = owners[entity.start] or owners[entity.end - 1]  # a longer span can't hide within it
             if rival is None:
                 owners[entity.start : entity.end] = [entity] * len(entity.text)
                 kept.append(entity)
-                continue
-            clash = f"{quote(entity.text)} ({entity.label}) overlaps {quote(rival.text)} ({rival.label})"
-            if self.options.overlaps != "longest":
-                raise self.error(document.line, f"{clash}. Remove one, or pass --overlaps longest.")
-            self.report(document.line, f"{clash}, and was dropped")
+            else:
+                self._clash(document, entity, rival, "dropped it")
+                document.unknown = document.unknown or []
+                document.unknown.append((entity.start, entity.end))
         return sorted(kept, key=lambda entity: entity.start)
+
+    def _clash(self, document: Document, entity: Entity, rival: Entity, outcome: str) -> None:
+        clash = f"{quote(entity.text)} ({entity.label}) overlaps {quote(rival.text)} ({rival.label})"
+        if self.options.overlaps != "longest":
+            raise self.error(document.line, f"{clash}. Remove one, or pass --overlaps longest.")
+        self.report(document.line, f"{clash}; {outcome}")

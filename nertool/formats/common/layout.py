@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nertool.errors import RecordError
 from nertool.formats.common.collector import Collector
-from nertool.formats.common.tags import OUTSIDE, parse_tag
+from nertool.formats.common.tags import OUTSIDE, OUTSIDE_WORDS, parse_tag
 from nertool.formats.options import ReadOptions
 
 NumberedRow = tuple[int, list[str]]
@@ -158,6 +158,8 @@ def _tag_columns(table: list[list[str]]) -> list[int]:
             ranks[index] = 1 if labels <= _CHUNKS else 2 if labels == {""} else 3
         elif _share([cell == "O" for cell in column]) >= 0.25:
             ranks[index] = 2 if set(column) <= set(OUTSIDE) else 3
+        elif _share([cell.lower() in OUTSIDE_WORDS and cell != "0" for cell in column]) >= 0.4:
+            ranks[index] = 2
     if ranks.keys() > {0}:  # words that look like tags, such as B-52
         del ranks[0]
     best = max(ranks.values(), default=0)

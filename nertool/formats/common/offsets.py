@@ -1,114 +1,128 @@
-"""Checking what a file's offsets count, since a browser counts an emoji twice."""
+"""Weighing what a file's offsets count: each counting is tried, and the spans that it gives are judged."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
-from nertool.document import Document
-from nertool.errors import quote
-from nertool.formats.common.collector import Collector, Span
+from nertool.errors import RecordError, quote
+from nertool.formats.common.collector import Collector
+from nertool.formats.common.countings import Counting, shifts_in
+from nertool.formats.common.edges import flaws
+from nertool.formats.common.marks import Marked
+from nertool.formats.options import OFFSET_LINE_ENDS, OFFSET_UNITS
 from nertool.text.align import compose
 
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_REPAIRS = {
-    "utf-16": "the offsets count UTF-16 units; converted them",
-    "nfc": "the text was decomposed (NFD) after it was annotated; composed it",
-    "lf": "the text's line ends became CRLF after it was annotated; undid that",
-}
+_SAMPLE = 200  # records, of each kind of text
+_IMPOSSIBLE = 2.0  # the flaws of a span that is outside its text, or is not what it quotes
+_FEW_FLAWS = 0.3  # for each span; a counting that mends fewer only happens to suit some odd spans
+_MARGIN = 3  # how many times fewer flaws a counting needs, to replace the usual one
 
 
-class _Reading(NamedTuple):
-    """One meaning of a record's offsets, with its spans in code points."""
+class _Span(NamedTuple):
+    """What a counting makes of one mark."""
 
-    units: str
-    text: str
-    spans: list[Span]
-
-    def names(self) -> list[str]:
-        return [self.text[span.start : span.end] for span in self.spans]
+    line: int | None
+    name: str | None
+    start: int
+    flaws: float
 
 
-def settle_offsets(
-    document: Document, spans: list[Span], quotes: Sequence[str | None], into: Collector
-) -> tuple[str, list[Span]]:
-    """The text, and the spans in code points. `quotes` are the spans' texts, where the file has them."""
-    plain = _Reading("codepoints", document.text, spans)
-    if any(quotes):
-        chosen = _by_quotes(plain, quotes, document.line, into)
-    elif into.options.offsets:
-        chosen = next((other for other in _others(plain) if other.units == into.options.offsets), plain)
-        if chosen is plain and into.options.offsets == "utf-16" and _from_utf16(plain.text, spans) is None:
-            raise into.error(document.line, "a span is outside the text or cuts an emoji. Check --offsets.")
-    else:
-        chosen = plain
-        _refuse_doubt(plain, document.line, into)
-    return chosen.text, chosen.spans
+class _Trial(NamedTuple):
+    counting: Counting
+    rarity: int
+    """A tie goes to the counting that fewer tools' habits are needed to explain."""
+    spans: list[_Span]
+    flaws: float
+
+    def differences(self, other: "_Trial") -> list[int]:
+        """The spans that would be other entities. Composing a text moves its names without changing them."""
+        moves = "nfc" in (self.counting.unit, other.counting.unit)
+        return [
+            index
+            for index, (ours, theirs) in enumerate(zip(self.spans, other.spans, strict=True))
+            if ours.name != theirs.name or (ours.start != theirs.start and not moves)
+        ]
 
 
-def _others(plain: _Reading) -> Iterator[_Reading]:
-    """The other things that the offsets may count, where those differ and fit the text."""
-    _, text, spans = plain
-    if _ASTRAL.search(text) and (converted := _from_utf16(text, spans)):
-        yield _Reading("utf-16", text, converted)
-    composed = compose(text)
-    if composed != text and spans and all(span.end <= len(composed) for span in spans):
-        yield _Reading("nfc", composed, spans)
+def countings_for(records: Sequence[Marked], usual: Counting) -> dict[Counting, int]:
+    """The countings that may differ on these records, each with its rarity. The likeliest come first."""
+    shifts = {"codepoints", ""}.union(*(shifts_in(record.document.text) for record in records))
+    rarities = {usual: 0}
+    for unit, line_end, inclusive in product(OFFSET_UNITS, ("", *OFFSET_LINE_ENDS), (False, True)):
+        if unit == "tokens" and not line_end:
+            rarity = 0 if all(record.words is not None for record in records) else 2
+        elif {unit, line_end} <= shifts:
+            rarity = (unit == "utf-8") + (line_end == "crlf") + (inclusive != usual.inclusive)
+        else:
+            continue
+        rarities.setdefault(Counting(unit, line_end, inclusive), rarity + (usual.unit == "tokens"))
+    return dict(sorted(rarities.items(), key=lambda item: item[1]))
 
 
-def _by_quotes(plain: _Reading, quotes: Sequence[str | None], line: int | None, into: Collector) -> _Reading:
-    if not (mismatch := _mismatch(plain, quotes)):
-        return plain
-    for other in (*_others(plain), _Reading("lf", plain.text.replace("\r\n", "\n"), plain.spans)):
-        if not _mismatch(other, quotes):
-            if other.units != into.options.offsets:
-                into.report(line, _REPAIRS[other.units])
-            return other
-    raise into.error(line, f"{mismatch}. Mend its offsets: they count from 0, and the end is exclusive.")
+def weigh_countings(records: Sequence[Marked], usual: Counting, into: Collector) -> Counting:
+    """The format's `usual` counting, unless another is clearly better. Doubt is refused."""
+    sample = _sample(records)
+    trials = [_try(counting, rarity, sample) for counting, rarity in countings_for(sample, usual).items()]
+    first, best = trials[0], min(trials, key=lambda trial: trial.flaws)
+    if all(mark.quoted for record in sample for mark in record.marks if mark.label):
+        return best.counting
+    changed = [pair for pair in zip(first.spans, best.spans, strict=True) if pair[0] != pair[1]]
+    before, after = (sum(pair[side].flaws for pair in changed) for side in (0, 1))
+    if before - after < max(1, _FEW_FLAWS * len(changed)):
+        best = first
+    rivals = [
+        trial
+        for trial in trials
+        if trial.rarity <= best.rarity
+        and trial.flaws <= best.flaws + (0 if best is first else 0.5)
+        and trial.differences(best)
+    ]
+    if best is first:
+        if rivals:
+            raise _doubt([first, *rivals], into)
+        return usual
+    guesses_tokens = best.counting.unit == "tokens" and any(record.words is None for record in sample)
+    unclear = before - after <= 1 or _MARGIN * after > before or guesses_tokens
+    if rivals or (unclear and first.differences(best)):
+        raise _doubt([first, best, *(rival for rival in rivals if rival is not first)], into)
+    return best.counting
 
 
-def _mismatch(reading: _Reading, quotes: Sequence[str | None]) -> str | None:
-    for span, name, quoted in zip(reading.spans, reading.names(), quotes, strict=True):
-        if span.end > len(reading.text):
-            return f"the span {span.start}..{span.end} ends outside {quote(reading.text)}"
-        # Label Studio quotes a line break as a backslash and an n.
-        if quoted and name != quoted and _plain(name) != _plain(quoted.replace("\\n", "\n")):
-            return f"the span {span.start}..{span.end} is {quote(name)}, not {quote(quoted)}"
-    return None
+def _sample(records: Sequence[Marked]) -> list[Marked]:
+    """Records from all through the file. The few with an emoji or a CRLF are not outnumbered."""
+    kinds = defaultdict(list)
+    for record in records:
+        if record.marks:
+            kinds[shifts_in(record.document.text)].append(record)
+    return [record for kind in kinds.values() for record in kind[:: 1 + len(kind) // _SAMPLE]]
 
 
-def _plain(text: str) -> list[str]:
-    return compose(text).split()
+def _try(counting: Counting, rarity: int, sample: Sequence[Marked]) -> _Trial:
+    spans = []
+    for record in sample:
+        text, places = record.placed(counting)
+        for mark, place in zip(record.marks, places, strict=True):
+            if mark.label and place:
+                name = text[place[0] : place[1]].lstrip()
+                found = 0 if mark.quoted else flaws(text, *place)
+                spans.append(_Span(record.document.line, compose(name.rstrip()), place[1] - len(name), found))
+            elif mark.label:
+                spans.append(_Span(record.document.line, None, 0, _IMPOSSIBLE))
+    return _Trial(counting, rarity, spans, sum(span.flaws for span in spans))
 
 
-def _from_utf16(text: str, spans: list[Span]) -> list[Span] | None:
-    units = accumulate((2 if char > "\uffff" else 1 for char in text), initial=0)
-    index = {unit: position for position, unit in enumerate(units)}
-    if not all(span.start in index and span.end in index for span in spans):
-        return None
-    return [span._replace(start=index[span.start], end=index[span.end]) for span in spans]
-
-
-def _refuse_doubt(plain: _Reading, line: int | None, into: Collector) -> None:
-    """With no quotes to check, stop unless only code points make whole words of the spans."""
-    for other in _others(plain):
-        differing = [pair for pair in zip(plain.names(), other.names(), strict=True) if pair[0] != pair[1]]
-        if differing and (_whole_words(other) or not _whole_words(plain)):
-            cause = "an emoji" if other.units == "utf-16" else "decomposed (NFD) letters"
-            raise into.error(
-                line,
-                f"the text has {cause}, so a span is {quote(differing[0][0])} with --offsets codepoints "
-                f"but {quote(differing[0][1])} with --offsets {other.units}. Pass the one that is meant.",
-            )
-
-
-def _whole_words(reading: _Reading) -> bool:
-    """Whether each span begins where a word does and ends where one does."""
-    text = reading.text
-    return all(
-        text[start : start + 1].isalnum()
-        and text[end - 1 : end].isalnum()
-        and not text[start - 1 : start].isalnum()
-        and not text[end : end + 1].isalnum()
-        for start, end, _, _ in reading.spans
+def _doubt(trials: Sequence[_Trial], into: Collector) -> RecordError:
+    """Show a span on which the countings differ."""
+    index = (trials[-1].differences(trials[-2]) or trials[-1].differences(trials[0]))[0]
+    flags: dict[str | None, str] = {}
+    for trial in trials:
+        flags.setdefault(trial.spans[index].name, trial.counting.flag)
+    readings = ", ".join(
+        f"{'outside the text' if name is None else quote(name)} with --offsets {flag}"
+        for name, flag in flags.items()
+    )
+    return into.error(
+        trials[0].spans[index].line,
+        f"it is not clear what the offsets count. A span here is {readings}. Pass the one that is meant.",
     )

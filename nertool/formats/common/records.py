@@ -34,15 +34,24 @@ def read_records(records: Records, into: Collector) -> None:
 
 @contextmanager
 def shaped(name: str, line: int, into: Collector) -> Iterator[None]:
-    """Refuse a record that lacks a field, or has one of another type than its format's."""
+    """Around the work on one record. It is broken if it lacks a field, or has one of the wrong type."""
     try:
-        yield
+        with into.skippable(line):
+            yield
     except KeyError as error:
-        raise into.error(line, f"this {name} record lacks {error}. Mend it, or check --input.") from error
+        into.refuse(into.error(line, f"this {name} record lacks {error}. Mend it, or check --input."))
     except (AttributeError, IndexError, OverflowError, TypeError, ValueError) as error:
-        raise into.error(
-            line, f"this is not a {name} record ({error}). Mend it, or check --input."
-        ) from error
+        into.refuse(into.error(line, f"this is not a {name} record ({error}). Mend it, or check --input."))
+
+
+def is_pair(value: Any) -> bool:
+    """Whether it is a text and its annotations, as spaCy's examples list them."""
+    return isinstance(value, list) and [type(item) for item in value] in ([str, dict], [str, list])
+
+
+def pair_record(pair: list[Any]) -> Record:
+    text, annotations = pair
+    return {"text": text, **(annotations if isinstance(annotations, dict) else {"entities": annotations})}
 
 
 def first_key(record: Mapping[str, Any], keys: Sequence[str | None]) -> str | None:
@@ -62,6 +71,10 @@ def number_of(value: object) -> int:
     if not (whole := _WHOLE_NUMBER.fullmatch(str(value))):
         raise TypeError(f"{quote(value)} should be a whole number")
     return int(whole[1])
+
+
+def task_of(record: Record) -> str | None:
+    return None if record.get("id") is None else str(record["id"])
 
 
 def group_of(record: Record) -> str | None:

@@ -80,6 +80,8 @@ class RowWriter(Writer):
                 added[into] = list(starmap(_EntityObject, entities))
         else:
             added[self.options.into] = list(starmap(_EntityObject, document.entities))
+        if document.unknown and self.exact:  # a tagger has judged all of its text
+            added["unknown"] = document.unknown
         if document.extra:
             self._add_extra(added, dict(document.extra))
         if self.places:
@@ -92,7 +94,8 @@ class RowWriter(Writer):
         into, others = self.options.into, extra.pop(SPAN_EXTRA, {})
         spans = msgspec.to_builtins(added[into])
         added[into] = [span | others.get(f"{span['start']}:{span['end']}", {}) for span in spans]
-        added |= {f"original_{key}" if key in ("text", into) else key: value for key, value in extra.items()}
+        taken = {"text", *added} - {"lang"}
+        added |= {f"original_{key}" if key in taken else key: value for key, value in extra.items()}
 
     def record(self, document: Document) -> Record:
         if isinstance(document, Unreadable):

@@ -11,7 +11,14 @@ from typing import Any, Self
 from nertool.document import Document
 from nertool.errors import quote
 from nertool.formats.common.collector import Collector, Span
-from nertool.formats.common.tags import iob2_tags, parse_tag, spans_from_tags, split_tokens
+from nertool.formats.common.tags import (
+    OUTSIDE,
+    OUTSIDE_WORDS,
+    iob2_tags,
+    parse_tag,
+    spans_from_tags,
+    split_tokens,
+)
 from nertool.text.align import locate
 from nertool.text.tokens import Token
 from nertool.text.units import word_tokens
@@ -57,8 +64,14 @@ def is_spelled(sentences: Sequence[Sentence]) -> bool:
 
 
 def mend_tags(sentences: Sequence[Sentence], into: Collector) -> None:
-    """Repair the broken tags that have only one meaning, and refuse the others."""
+    """Repair the broken tags that have only one meaning. A sentence skipped for another is left with none."""
     distinct = set().union(*(sentence.tags for sentence in sentences))
+    outside = [tag for tag in distinct if tag.lower() in OUTSIDE_WORDS]
+    if len(outside) == 1 and distinct.isdisjoint(OUTSIDE):
+        into.report(sentences[0].lines[0], f"no tag is O, so {quote(outside[0])} was read as O")
+        distinct.remove(outside[0])
+        for sentence in sentences:
+            sentence.tags = ["O" if tag == outside[0] else tag for tag in sentence.tags]
     broken = {tag for tag in distinct if parse_tag(tag) is None}
     if not any((parse_tag(tag) or "O")[0] != "O" for tag in distinct):  # IO with bare labels
         broken = {
@@ -75,9 +88,10 @@ def mend_tags(sentences: Sequence[Sentence], into: Collector) -> None:
             elif _MISTYPED_OUTSIDE.fullmatch(tag):
                 into.report(line, f"{quote(tag)} is not a tag; read as O")
             else:
-                raise into.error(
-                    line, f"{quote(tag)} is not a tag such as O, B-PER or I-PER. Mend or delete the row."
-                )
+                cause = f"{quote(tag)} is not a tag such as O, B-PER or I-PER. Mend or delete the row."
+                into.refuse(into.error(line, cause))
+                sentence.tags = []
+                break
             sentence.tags[index] = "O"
 
 
@@ -87,7 +101,8 @@ def add_sentences(sentences: list[Sentence], into: Collector, *, spelled: bool =
     mend_tags(sentences, into)
     sentences.reverse()
     while sentences:
-        sentence = sentences.pop()
+        if not (sentence := sentences.pop()).tags:
+            continue
         text, tokens = sentence.laid_out(spelled=spelled)
         line, spans = sentence.lines[0], token_spans(tokens, sentence.tags)
         if not spelled and sentence.text not in (None, text):

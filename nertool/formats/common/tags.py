@@ -8,6 +8,8 @@ from nertool.document import Entity
 from nertool.text.tokens import Token
 
 OUTSIDE = ("O", "-", "_")
+OUTSIDE_WORDS = ("other", "others", "outside", "out", "none", "0", "기타")
+"""What a file with no `O` may write instead, in any case."""
 UNNAMED = "ENT"
 """The label of an entity that begins with a bare `B`."""
 

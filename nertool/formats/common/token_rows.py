@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, pairwise
 from sys import intern
 
 from nertool.errors import RecordError, quote
-from nertool.formats.common.collector import Collector
+from nertool.formats.common.collector import Collector, stop
 from nertool.formats.common.layout import (
     DOCUMENT_START,
     Layout,
@@ -28,43 +28,61 @@ _SAMPLE_ROWS = 2500
 
 
 def read_token_rows(rows: Iterable[NumberedRow], into: Collector) -> None:
-    rows = iter(rows)
+    rows = map(_with_whole_label, rows)
     sample = list(islice(rows, _SAMPLE_ROWS))
     layout = find_layout(sample, into.options, tagged=True)
     report_titles([(line, row) for line, row in sample if line < layout.heading], into)
-    found = list(sentences(chain(sample, rows), layout))
+    found = list(sentences(chain(sample, rows), layout, into.refuse))
     if len({sentence.group for sentence in found}) == 1:  # a lone marker only heads the file
         for sentence in found:
             sentence.group = None
     add_sentences(found, into)
 
 
-def sentences(rows: Iterable[NumberedRow], layout: Layout) -> Iterator[Sentence]:
-    """A blank row, an article's marker or a new number in the column of sentences ends one."""
+def _with_whole_label(numbered: NumberedRow) -> NumberedRow:
+    """Label Studio writes `chef -X- _ B-Job Title`, with spaces between the columns and in the label."""
+    line, row = numbered
+    return (line, [*row[:3], " ".join(row[3:])]) if len(row) > 4 and row[1:3] == ["-X-", "_"] else numbered
+
+
+def sentences(
+    rows: Iterable[NumberedRow], layout: Layout, refuse: Callable[[RecordError], None] = stop
+) -> Iterator[Sentence]:
+    """A blank row, an article's marker or a new number in the column of sentences ends one.
+
+    If `refuse` returns, the sentence that has a broken row is left out.
+    """
     taken: list[NumberedRow] = []
     group = sentence_id = text = None
-    exact = False
+    exact = broken = False
     for line, row in chain(rows, [(0, [""])]):
         if 0 < line <= layout.heading:
             continue
         head = row[0] if row else ""
         if len(row) != layout.width or head[:1] in "#- " or (layout.numbered and not head.isdecimal()):
             if head.startswith(ARTICLE_MARKERS) or not "".join(row).strip():
-                if taken:
+                if taken and not broken:
                     yield _sentence(taken, layout, text, exact, group)
-                    taken, text, exact = [], None, False
+                if taken or broken:
+                    taken, text, exact, broken = [], None, False, False
                 group = str(line) if head.strip() else group
                 continue
             if _is_comment(row, layout, opening=not taken):
                 if head.startswith((GIVEN_TEXT, ESCAPED_TEXT + '"')):
                     text, exact = _given_text(head, line), head.startswith(ESCAPED_TEXT)
                 continue
-            row = _fit(row, line, layout)
+            try:
+                row = _fit(row, line, layout)
+            except RecordError as error:
+                refuse(error)
+                broken = True
+                continue
         if layout.sentence is not None and row[layout.sentence] not in ("", sentence_id):
             sentence_id = row[layout.sentence]
             if taken:
-                yield _sentence(taken, layout, text, exact, group)
-                taken, text, exact = [], None, False
+                if not broken:
+                    yield _sentence(taken, layout, text, exact, group)
+                taken, text, exact, broken = [], None, False, False
         taken.append((line, conllu_row(row) if layout.conllu else row))
 
 

@@ -72,8 +72,8 @@ def _reading(report: Report) -> Iterator[str]:
     if unannotated := sum(source.unannotated for source in report.sources):
         outcome = "dropped" if report.unannotated_dropped else "kept; --drop-unannotated leaves them out"
         yield f"Rows with no annotations: {unannotated:,} ({outcome})."
-    if merged := sum(source.merged for source in report.sources):
-        yield f"Rows merged into another for the same text: {merged:,}."
+    if copies := sum(source.merged for source in report.sources):
+        yield f"Rows merged into another for the same text: {copies:,}."
     if report.problems:
         yield f"Rows repaired or skipped: {len(report.problems):,}"
         yield from _listed(list(map(str, report.problems)), _SHOWN)

@@ -31,7 +31,8 @@ def _labels(lines: Iterable[str]) -> set[str]:
 
 def parse(line: str, labels: Collection[str] = ()) -> tuple[str, list[Span]]:
     """The plain text, and its spans whose tags are ASCII or among `labels`. Other brackets are text."""
-    pieces, spans = [], []
+    pieces: list[str] = []
+    spans = []
     done = removed = 0
     for match in _MARKUP.finditer(line):
         if match[2].isascii() or match[2] in labels:

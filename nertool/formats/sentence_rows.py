@@ -15,12 +15,15 @@ _DIALECTS = (TabDialect(2), Dialect(","), Dialect(";"), Dialect("|"))
 
 
 def _words_and_tags(line: str, dialect: Dialect) -> tuple[list[str], list[str]]:
-    """From the last two cells, since an id may come first."""
+    """The last cell of tags, and the nearest with as many words. Others may hold an id or a remark."""
     # A spreadsheet quotes a cell for a cause. With none, the quotation marks are the sentence's own.
     plain = dialect.delimiter == "\t" and not ('""' in line or "," in line or line.endswith('"'))
-    cells = [cell for cell in (line.split("\t") if plain else dialect.cells(line)) if cell.strip()]
-    words, tags = ["", "", *cells][-2:]
-    return words.split(), tags.split()
+    cells = [cell.split() for cell in (line.split("\t") if plain else dialect.cells(line)) if cell.strip()]
+    if not cells:
+        return [], []
+    at = max(range(len(cells)), key=lambda index: (_are_tags(cells[index]), index))
+    others = [*reversed(cells[:at]), *cells[at + 1 :]] or [[]]
+    return next((words for words in others if len(words) == len(cells[at])), others[0]), cells[at]
 
 
 def _are_tags(tags: Sequence[str]) -> bool:

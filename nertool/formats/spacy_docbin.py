@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from nertool.document import Document
+from nertool.document import Document, Entity
 from nertool.errors import NertoolError, require
 from nertool.formats.common.base import Format, Sample, Writer
 from nertool.formats.common.collector import Collector, Span
@@ -95,7 +95,7 @@ class _Writer(Writer):
         words, spaces = _words(document.text, split_tokens(document.text, tokens, unknown))
         doc = Doc(vocab, words, spaces)
         names = [each for each in document.entities if "|" not in each.label]  # spaCy has no alternatives
-        missing = [*unknown, *(each for each in document.entities if "|" in each.label)]
+        missing: list[Token | Entity] = [*unknown, *(each for each in document.entities if "|" in each.label)]
         doc.set_ents(
             [doc.char_span(each.start, each.end, each.label) for each in names],
             missing=[doc.char_span(each.start, each.end, alignment_mode="expand") for each in missing],

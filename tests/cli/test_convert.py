@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 
 def convert(tmp_path, content, *flags):
     (tmp_path / "corpus").write_text(content, encoding="utf-8")
@@ -22,3 +24,18 @@ def test_reading_options_reach_the_reader(tmp_path):
     result = convert(tmp_path, content, *flags)
     assert result.stdout == "<Lima Zoo:ORG>\n"
     assert "no annotations: 1 (dropped)" in result.stderr
+
+
+def test_a_broken_record_is_skipped_on_request_and_the_output_is_named_by_its_extension(tmp_path):
+    content = '{"text": "Lima", "label": [[0, 4, "LOC"]]}\n{"text": "Zoo", "label": [[5, 9, "ORG"]]}\n'
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        convert(tmp_path, content)
+    assert "--on-error skip" in failure.value.stderr
+    result = convert(tmp_path, content, "--on-error", "skip", "--output", tmp_path / "out.conll")
+    assert "corpus:2: skipped" in result.stderr
+    assert (tmp_path / "out.conll").read_text() == "Lima\tB-LOC\n\n"
+
+
+def test_a_format_that_loses_unknown_stretches_says_so(tmp_path):
+    content = '{"text": "Lima Zoo", "entities": [[0, 4, "LOC"]], "unknown": [[5, 8]]}\n'
+    assert "writes those as no entity" in convert(tmp_path, content, "--format", "conll").stderr

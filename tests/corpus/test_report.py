@@ -25,3 +25,12 @@ def test_within_one_file_only_slips_of_typing_are_synonyms():
     train = split("a", ("Peru won", "GPE"), ("Andes rise", "LOC"))
     train += split("a", ("Ines ran", "PER"), ("Omar ran", "per."))
     assert examine({"train": train, "valid": [], "test": []}).synonyms == [["PER", "per."]]
+
+
+def test_alternatives_count_under_each_label_and_cut_words_are_listed():
+    train = split("a", ("Peru won", "LOC|ORG"), ("Peru is dry", "LOC"))
+    train.append(Document("Peru won", [Entity("Per", "LOC", 0, 3)], file="a", line=3, unknown=[(5, 8)]))
+    found = examine({"train": train, "valid": [], "test": []})
+    assert (found.splits["train"].entities, found.splits["train"].labels) == (3, {"LOC": 3, "ORG": 1})
+    assert [(cut.text, cut.place) for cut in found.cut_words] == [("[Per]u won", "a:3")]
+    assert (found.conflicts, found.partly_unknown, found.differing_copies) == ([], 1, ["a:3"])

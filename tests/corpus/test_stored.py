@@ -42,6 +42,13 @@ def test_round_trip(tmp_path):
     assert {name: corpus.split(name) for name in SPLITS} == CONTENT
 
 
+def test_unknown_stretches_are_stored_and_change_the_digest(tmp_path):
+    content = CONTENT | {"train": [replace(CONTENT["train"][0], unknown=[(4, 6)])]}
+    corpus = written(tmp_path, content)
+    assert (corpus.config.format, corpus.split("train")) == (2, content["train"])
+    assert corpus.config.digest != PreparedCorpus.open(STORED).config.digest
+
+
 def test_the_digest_follows_the_content_and_not_its_origin(tmp_path):
     digest = PreparedCorpus.open(STORED).config.digest
     first = CONTENT["train"][0]
@@ -65,6 +72,6 @@ def test_a_cut_short_folder_says_so(tmp_path, name, damage):
 
 
 def test_a_newer_format_says_so(tmp_path):
-    (tmp_path / "corpus.json").write_text(json.dumps({"format": 2}))
+    (tmp_path / "corpus.json").write_text(json.dumps({"format": 3}))
     with pytest.raises(NertoolError, match="newer nertool"):
         PreparedCorpus.open(tmp_path)

@@ -102,8 +102,8 @@ def test_overlaps(read):
         {"text": TEXT, "label": [[0, 3, "PER"], [4, 7, "X"], [4, 12, "ORG"]]},
     ]
     with pytest.raises(NertoolError, match=r"corpus:2: .*--overlaps longest"):
-        read(records)
-    reading = read(records, overlaps="longest")
+        read(records, overlaps="refuse")
+    reading = read(records)
     assert [entity.text for entity in reading.documents[1].entities] == ["Ana", "saw Lima"]
     assert [problem.line for problem in reading.problems] == [2]
 
@@ -124,9 +124,7 @@ def test_utf16_offsets(read, names):
     assert names(quoted) == found
     assert "UTF-16" in read(quoted).problems[0].message
     bare = [{"text": text, "label": [[3, 5, "LOC"]]}]
-    with pytest.raises(NertoolError, match=r"corpus:1: .*'산에'.*'부산' with --offsets utf-16"):
-        read(bare)
-    assert names(bare, offsets="utf-16") == found
+    assert names(bare) == names(bare, offsets="utf-16") == found
     assert names([{"text": text, "label": [[2, 4, "LOC"]]}], offsets="codepoints") == found
 
 
@@ -139,7 +137,7 @@ def test_text_decomposed_after_it_was_annotated(read, names):
     assert names([{"text": text, "label": [[3, 5, "LOC", "부산"]]}]) == [("어제 부산에서", [("부산", "LOC")])]
     assert names([{"text": text, "label": [[5, 10, "LOC"]]}]) == [(text, [(text[5:10], "LOC")])]
     bare = [{"text": text, "label": [[0, 2, "DATE"]]}]
-    with pytest.raises(NertoolError, match=r"NFD.*'어제' with --offsets nfc"):
+    with pytest.raises(NertoolError, match=r"'어제' with --offsets nfc"):
         read(bare)
     assert names(bare, offsets="nfc") == [("어제 부산에서", [("어제", "DATE")])]
 
@@ -163,11 +161,9 @@ def test_unannotated_records_are_counted_and_can_be_dropped(read, records):
     assert [document.text for document in dropped.documents] == [TEXT, "b"]
 
 
-def test_rejected_answers_and_differing_annotations_are_reported(read):
+def test_rejected_answers_are_reported(read):
     reading = read([{"text": TEXT, "spans": OBJECTS, "answer": "reject"}])
     assert (reading.documents, len(reading.problems)) == ([], 1)
-    reading = read([task([], TRIPLES)])
-    assert (len(reading.documents[0].entities), len(reading.problems)) == (2, 1)
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,7 @@ def random_document(rng):
 @pytest.mark.parametrize("format", [name for name in WRITABLE if name in READABLE])
 def test_a_round_trip_changes_no_text_or_span_or_is_refused(tmp_path, format):
     rng, refused = random.Random(format), 0
+    field = "predictions" if format == "label-studio" else None
     for _ in range(250):
         documents = [random_document(rng) for _ in range(rng.randint(1, 2))]
         try:
@@ -40,11 +41,13 @@ def test_a_round_trip_changes_no_text_or_span_or_is_refused(tmp_path, format):
         except NertoolError:
             refused += 1
             continue
-        again = read_file(tmp_path / "corpus", ReadOptions(input=format)).documents
+        again = read_file(tmp_path / "corpus", ReadOptions(input=format, label_field=field)).documents
         assert [(each.text, each.entities) for each in again] == [
             (each.text, each.entities) for each in documents
         ]
-    assert refused <= (0 if format in ("jsonl", "json", "csv", "tsv", "tokens") else 150)
+    assert refused <= (
+        0 if format in ("jsonl", "json", "csv", "tsv", "tokens", "label-studio", "spacy") else 150
+    )
 
 
 def test_jsonl_keeps_every_other_field(tmp_path):

@@ -13,7 +13,7 @@ from nertool.formats.common.collector import Copy, Problem, Reading, either, unk
 def merge_copies(readings: Sequence[Reading]) -> None:
     """Leave each text in the place of its first copy, and report what the copies dispute."""
     homes = {id(copy.document): reading for reading in readings for copy in reading.copies}
-    merged: dict[int, Copy | None] = {}
+    merged: dict[int, Copy | None] = {}  # what takes the place of each copy
     for copies in _groups([copy for reading in readings for copy in reading.copies]):
         judges = [copy for copy in copies if copy.annotated] or copies[:1]
         document, disputed = _vote([copy.document for copy in judges])
@@ -26,13 +26,15 @@ def merge_copies(readings: Sequence[Reading]) -> None:
             homes[id(copy.document)].unannotated -= not copy.annotated and copy is not judges[0]
         merged[id(copies[0].document)] = judges[0]
     for reading in readings if merged else ():
-        reading.merged += sum(merged.get(id(each), each) is None for each in reading.documents)
-        reading.copies = [copy for each in reading.copies if (copy := merged.get(id(each.document), each))]
-        reading.documents = [
-            copy.document if (copy := merged.get(id(each))) else each
-            for each in reading.documents
-            if merged.get(id(each), each) is not None
-        ]
+        documents = []
+        for document in reading.documents:
+            if id(document) not in merged:
+                documents.append(document)
+            elif whole := merged[id(document)]:
+                documents.append(whole.document)
+        reading.merged += len(reading.documents) - len(documents)
+        reading.documents = documents
+        reading.copies = list(filter(None, (merged.get(id(each.document), each) for each in reading.copies)))
 
 
 def _groups(copies: Sequence[Copy]) -> Iterator[list[Copy]]:

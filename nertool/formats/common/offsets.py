@@ -16,6 +16,7 @@ from nertool.text.align import compose
 _SAMPLE = 200  # records, of each kind of text
 _IMPOSSIBLE = 2.0  # the flaws of a span that is outside its text, or is not what it quotes
 _FEW_FLAWS = 0.3  # for each span; a counting that mends fewer only happens to suit some odd spans
+_RARE = 2  # the rarity of a counting that few tools use; inclusive ends add 1
 _MARGIN = 3  # how many times fewer flaws a counting needs, to replace the usual one
 
 
@@ -35,6 +36,14 @@ class _Trial(NamedTuple):
     spans: list[_Span]
     flaws: float
 
+    def is_as_likely_as(self, other: "_Trial") -> bool:
+        """Inclusive ends lose a tie over where names end, but not one over where they start."""
+        if self.rarity == other.rarity + 1:
+            return any(
+                self.spans[index].start != other.spans[index].start for index in self.differences(other)
+            )
+        return self.rarity <= other.rarity
+
     def differences(self, other: "_Trial") -> list[int]:
         """The spans that would be other entities. Composing a text moves its names without changing them."""
         moves = "nfc" in (self.counting.unit, other.counting.unit)
@@ -51,12 +60,12 @@ def countings_for(records: Sequence[Marked], usual: Counting) -> dict[Counting, 
     rarities = {usual: 0}
     for unit, line_end, inclusive in product(OFFSET_UNITS, ("", *OFFSET_LINE_ENDS), (False, True)):
         if unit == "tokens" and not line_end:
-            rarity = 0 if all(record.words is not None for record in records) else 2
+            rarity = 0 if all(record.words is not None for record in records) else _RARE
         elif {unit, line_end} <= shifts:
-            rarity = (unit == "utf-8") + (line_end == "crlf") + (inclusive != usual.inclusive)
+            rarity = _RARE * (unit == "utf-8" or line_end == "crlf") + (inclusive != usual.inclusive)
         else:
             continue
-        rarities.setdefault(Counting(unit, line_end, inclusive), rarity + (usual.unit == "tokens"))
+        rarities.setdefault(Counting(unit, line_end, inclusive), rarity + _RARE * (usual.unit == "tokens"))
     return dict(sorted(rarities.items(), key=lambda item: item[1]))
 
 
@@ -74,8 +83,8 @@ def weigh_countings(records: Sequence[Marked], usual: Counting, into: Collector)
     rivals = [
         trial
         for trial in trials
-        if trial.rarity <= best.rarity
-        and trial.flaws <= best.flaws + (0 if best is first else 0.5)
+        if trial.flaws <= best.flaws + (0 if best is first else 0.5)
+        and trial.is_as_likely_as(best)
         and trial.differences(best)
     ]
     if best is first:

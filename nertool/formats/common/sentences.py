@@ -66,12 +66,12 @@ def is_spelled(sentences: Sequence[Sentence]) -> bool:
 def mend_tags(sentences: Sequence[Sentence], into: Collector) -> None:
     """Repair the broken tags that have only one meaning. A sentence skipped for another is left with none."""
     distinct = set().union(*(sentence.tags for sentence in sentences))
-    outside = [tag for tag in distinct if tag.lower() in OUTSIDE_WORDS]
-    if len(outside) == 1 and distinct.isdisjoint(OUTSIDE):
-        into.report(sentences[0].lines[0], f"no tag is O, so {quote(outside[0])} was read as O")
-        distinct.remove(outside[0])
+    outside = {tag for tag in distinct if tag.lower() in OUTSIDE_WORDS}
+    if len(set(map(str.lower, outside))) == 1 and distinct.isdisjoint(OUTSIDE):
+        into.report(sentences[0].lines[0], f"no tag is O, so {quote(min(outside))} was read as O")
+        distinct -= outside
         for sentence in sentences:
-            sentence.tags = ["O" if tag == outside[0] else tag for tag in sentence.tags]
+            sentence.tags = ["O" if tag in outside else tag for tag in sentence.tags]
     broken = {tag for tag in distinct if parse_tag(tag) is None}
     if not any((parse_tag(tag) or "O")[0] != "O" for tag in distinct):  # IO with bare labels
         broken = {

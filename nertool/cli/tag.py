@@ -24,7 +24,10 @@ def command(
     *,
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="FILE", help="Plain, .gz, .bz2 or .xz. [default: standard input]"),
+        typer.Argument(
+            metavar="FILE",
+            help="Text, tables, HTML, Word, PDF, or folders of them. [default: standard input]",
+        ),
     ] = None,
     settings: TaggerSettings,
     options: RecordOptions,
@@ -52,5 +55,5 @@ def command(
             f'Neither Korean nor English, so marked "und": {tally.undetermined:,} of {tally.records:,} lines.'
         )
     if tally.unreadable:
-        say(f"Could not be read: {tally.unreadable:,} of {tally.records:,} lines.")
+        say(f"Could not be read: {tally.unreadable:,} of {tally.records:,} records.")
         raise typer.Exit(EXIT_UNREADABLE)

@@ -21,13 +21,13 @@ def _start_bar(stack: ExitStack, total: int | None) -> Callable[[Tally], None]:
     )
     task = progress.add_task("", total=total)
     return lambda tally: progress.update(
-        task, completed=tally.read_bytes, description=f"{tally.records:,} lines", refresh=True
+        task, completed=tally.read_bytes, description=f"{tally.records:,} records", refresh=True
     )
 
 
 @contextmanager
 def reporter(*, bar: bool) -> Iterator[Callable[[Tally, list[RecordError]], None]]:
-    """Name the lines that were skipped and, with `bar`, show how far a long input has got."""
+    """Name the records that were skipped and, with `bar`, show how far a long input has got."""
     with ExitStack() as stack:
         draw = None
 

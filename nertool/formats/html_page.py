@@ -1,4 +1,4 @@
-"""One self-contained page of highlighted text."""
+"""HTML: any page is read, and one self-contained page of highlighted text is written."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,6 +7,7 @@ from html import escape
 from nertool.document import Document, Entity, rewrite
 from nertool.formats.common.base import Format, Unreadable, Writer
 from nertool.formats.common.colours import colour
+from nertool.formats.html_text import extract
 from nertool.text.printable import printable
 
 _HEAD = b"""\
@@ -52,4 +53,4 @@ class _Writer(Writer):
         return f'<p lang="{document.lang}"{place}>{text}</p>\n'
 
 
-HTML = Format(writer=_Writer)
+HTML = Format(extract=extract, writer=_Writer)

@@ -39,7 +39,11 @@ FORMATS = {
     "spans": Entry("spans.SPANS"),
     "text": Entry("plain.LINES"),
     "paragraphs": Entry("plain.PARAGRAPHS"),
-    "html": Entry("html_page.HTML", ".html .htm", reads=False, writes=True),
+    "document": Entry("plain.DOCUMENT"),
+    "html": Entry("html_page.HTML", ".html .htm", writes=True),
+    "docx": Entry("word.DOCX", ".docx"),
+    "pdf": Entry("pdf.PDF", ".pdf"),
+    "xlsx": Entry("workbook.XLSX", ".xlsx .xlsm", writes=True),
     "terminal": Entry("terminal.TERMINAL", reads=False, writes=True),
 }
 READABLE = [name for name, entry in FORMATS.items() if entry.reads]

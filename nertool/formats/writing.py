@@ -14,7 +14,7 @@ from nertool.text.source import BOM, content_suffix
 
 # Other programs would fail to open JSON Lines under one of these names.
 _FOREIGN_SUFFIXES = (
-    ".xls .xlsx .ods .doc .docx .pdf .hwp .xml .yaml .yml .zip .zst .7z .db .sqlite .pkl .arrow"
+    ".xls .xlsm .xlsb .ods .doc .docx .pdf .hwp .hwpx .xml .yaml .yml .zip .zst .7z .db .sqlite .pkl .arrow"
 )
 
 
@@ -23,7 +23,7 @@ def format_for(output: Path) -> str:
     name, suffix = named_by(output) or "jsonl", content_suffix(output)
     if name not in WRITABLE or suffix in _FOREIGN_SUFFIXES.split():
         raise NertoolError(
-            f"nertool can't write {suffix} files. Use .jsonl, .json, .csv, .tsv, .html or .conll."
+            f"nertool can't write {suffix} files. Use .jsonl, .json, .csv, .tsv, .xlsx, .html or .conll."
         )
     return name
 

@@ -1,18 +1,37 @@
 """Files and pipes as one stream of blocks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from stat import S_ISDIR, S_ISREG
+from stat import S_ISREG
 from typing import NamedTuple
 
 from nertool.document import Document
-from nertool.errors import NertoolError, RecordError, TooLongError
+from nertool.errors import NertoolError, NertoolWarning, RecordError, TooLongError
 from nertool.formats.common.base import Format, Reader, Unreadable
 from nertool.formats.common.rows import row_of
 from nertool.formats.options import ReadOptions, RecordOptions
+from nertool.formats.plain import may_be_wrapped, refuse_fields
 from nertool.formats.registry import READABLE, get_format, named_by
-from nertool.text.source import BLOCK_BYTES, COMPRESSIONS, Encoding, Source, file_status
+from nertool.text.printable import printable
+from nertool.text.source import (
+    BLOCK_BYTES,
+    COMPRESSIONS,
+    RECORD_LIMIT,
+    STDIN,
+    WHOLE_LIMIT,
+    Encoding,
+    Source,
+    binary_kind,
+    file_status,
+)
+
+_CLUTTER = re.compile(r"\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$")
+_PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*+(<\?xml[^>]*+>\s*+)?<(!doctype html|html[\s>])")
 
 
 class RawBlock(NamedTuple):
@@ -40,25 +59,81 @@ class ParsedBlock(NamedTuple):
         return self.parsed
 
 
-Block = RawBlock | ParsedBlock
+@dataclass
+class FileBlock:
+    """A file that is one record, as it is stored. A worker extracts its text."""
+
+    extract: Callable[[bytes, Encoding], str]
+    data: bytes
+    file: str
+    encoding: Encoding
+
+    @property
+    def size(self) -> int:
+        return len(self.data)
+
+    @cached_property
+    def _document(self) -> Document:
+        """It is kept, since the first is also read to set up the writer."""
+        try:
+            return Document(self.extract(self.data, self.encoding), file=self.file, line=1)
+        except RecordError as error:
+            return _unreadable(error.at(self.file, 1))
+
+    def documents(self) -> Iterable[Document]:
+        return [self._document]
+
+
+Block = RawBlock | ParsedBlock | FileBlock
+
+
+def _unreadable(error: RecordError) -> Unreadable:
+    return Unreadable("", file=error.file, line=error.line, cause=error.cause)
+
+
+def _failed(error: RecordError) -> Block:
+    return ParsedBlock([_unreadable(error)], 0)
+
+
+def _files_in(path: Path) -> list[Path]:
+    """A folder's files at any depth, by name, less hidden ones and those that Office and Windows leave."""
+    if path == STDIN or not path.is_dir():
+        return [path]
+    files = (file for file in path.rglob("*") if file.is_file())
+    found = [file for file in files if not any(map(_CLUTTER.match, file.relative_to(path).parts))]
+    if not found:
+        raise NertoolError(f"The folder {path} has no files.")
+    return sorted(found)
 
 
 def _file_size(path: Path) -> int | None:
     """None for a pipe or a terminal."""
     status = file_status(path)
-    if S_ISDIR(status.st_mode):
-        raise NertoolError(f"{path} is a folder. Name the files in it, as in {path / '*.txt'}")
     return status.st_size if S_ISREG(status.st_mode) else None
+
+
+def _format_of(source: Source, given: str | None) -> str | None:
+    """By `--input`, else by the content, else by the name. None for plain text of which nothing is known."""
+    if given not in (None, "document"):
+        return given
+    start, named = source.magic(), named_by(source.path)
+    kind = binary_kind(start)
+    name = (kind and kind.format) or (named if named in READABLE else None)
+    name = name or ("html" if _PAGE.match(start) else None)
+    return given if given and not (name and get_format(name).extract) else name
 
 
 class Blocks:
     """Iterating gives batches: one block, or the blocks of several small files."""
 
     def __init__(self, paths: Sequence[Path], options: RecordOptions) -> None:
-        self._paths, self._options = paths, options
-        sizes = [_file_size(path) for path in paths]
+        self._paths, self._options = [file for path in paths for file in _files_in(path)], options
+        self.several = len(paths) > 1 or self._paths != list(paths)
+        """Whether there are several files or a folder, so that a record must say where it is from."""
+        self._said_wrapped = False
+        sizes = [_file_size(path) for path in self._paths]
         self._piped = None in sizes
-        compressed = any(path.suffix.lower() in COMPRESSIONS for path in paths)
+        compressed = any(path.suffix.lower() in COMPRESSIONS for path in self._paths)
         self.total = None if self._piped or compressed else sum(filter(None, sizes))
         """How many bytes there are to read, if that is known."""
         self.position = 0
@@ -82,21 +157,52 @@ class Blocks:
             raise failure
 
     def _blocks(self) -> Iterator[Block]:
+        """Among several files, one that can't be read may be recorded, as a record would be."""
         for path in self._paths:
-            before, implied = self.position, named_by(path)
-            name = self._options.input or (implied if implied in READABLE else "text")
-            with Source(path, Encoding(self._options.encoding)) as source:
-                format = get_format(name)
-                try:
-                    if format.reader:
-                        blocks = self._cut(source, format.reader(source, self._options))
-                    else:
-                        blocks = _in_blocks(self._read_whole(source, name, format))
-                    for block in blocks:
-                        self.position = before + source.position
-                        yield block
-                except RecordError as error:
-                    raise error.at(source.name, source.line) from None
+            before = self.position
+            try:
+                with Source(path, Encoding(self._options.encoding)) as source:
+                    try:
+                        for block in self._of_file(source):
+                            self.position = before + source.position
+                            yield block
+                    except RecordError as error:
+                        raise error.at(source.name, source.line) from None
+            except (RecordError, PermissionError) as error:
+                if self._options.on_error == "stop" or not self.several:
+                    raise
+                if isinstance(error, RecordError):
+                    yield _failed(error)
+                else:
+                    yield _failed(RecordError(str(error.strerror), printable(str(path)), 1))
+
+    def _of_file(self, source: Source) -> Iterable[Block]:
+        options, name = self._options, _format_of(source, self._options.input)
+        format = get_format(name or "text")
+        if format.documents and options.input != "document":
+            return _in_blocks(format.documents(source, options))
+        if format.extract:
+            refuse_fields(source.name, options)
+            source.limit = RECORD_LIMIT if name == "document" else WHOLE_LIMIT
+            return [FileBlock(format.extract, source.binary(), source.name, source.encoding)]
+        if name is None and (reader := self._wrapped(source)):
+            return self._cut(source, reader)
+        if format.reader:
+            return self._cut(source, format.reader(source, options))
+        return _in_blocks(self._read_whole(source, name, format))
+
+    def _wrapped(self, source: Source) -> Reader | None:
+        if not may_be_wrapped(source.sample()):
+            return None
+        from nertool.formats.wrapped import reader_if_wrapped
+
+        reader = reader_if_wrapped(source, self._options)
+        if reader and not self._said_wrapped:
+            others = ", as is any other such file" * self.several
+            message = f"{source.name} is hard-wrapped, so it is read by paragraph{others}."
+            warnings.warn(f"{message} For a record a line, add --input text.", NertoolWarning, stacklevel=1)
+            self._said_wrapped = True
+        return reader
 
     def _cut(self, source: Source, reader: Reader) -> Iterator[Block]:
         while True:
@@ -107,13 +213,13 @@ class Blocks:
                 if self._options.on_error == "stop" or not reader.one_per_line:
                     raise
                 source.skip_line()
-                yield ParsedBlock([Unreadable("", file=source.name, line=line, cause=error.cause)], 0)
+                yield _failed(error)
                 continue
             if not data:
                 return
             yield RawBlock(reader, data, line)
 
-    def _read_whole(self, source: Source, name: str, format: Format) -> Iterator[Document]:
+    def _read_whole(self, source: Source, name: str | None, format: Format) -> Iterator[Document]:
         if not format.records:
             from nertool.formats.reading import read_source
 
@@ -126,7 +232,7 @@ class Blocks:
             try:
                 yield row_of(record, self._options.targets, source.name, line)
             except RecordError as error:
-                yield Unreadable("", file=source.name, line=line, cause=error.cause)
+                yield _unreadable(RecordError(error.cause, source.name, line))
 
 
 def _in_blocks(documents: Iterable[Document]) -> Iterator[Block]:

@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from nertool.cores import usable_cores
 from nertool.document import Document
-from nertool.errors import RecordError
+from nertool.errors import NertoolError, RecordError
 from nertool.formats.common.base import Unreadable, Writer
 from nertool.formats.options import RecordOptions
 from nertool.formats.writing import make_writer
@@ -100,7 +100,7 @@ def tag_files(
     workers: int | None = None,
     report: Callable[[Tally, list[RecordError]], None] | None = None,
 ) -> Tally:
-    """Write the records of `paths` (`-` is standard input) to `out`, in order.
+    """Write the records of files and folders (`-` is standard input) to `out`, in order.
 
     `report` is called after each batch, with the errors of the records that were skipped in it.
     """
@@ -111,7 +111,9 @@ def tag_files(
     batches = _warming(tagger, iter(blocks)) if STDIN in paths else iter(blocks)
     first = next(batches, [])
     filled = (each for each in _documents(first) if each.text or type(each) not in (Document, Unreadable))
-    writer = make_writer(options, list(islice(filled, 1)), places=len(paths) > 1)
+    writer = make_writer(options, list(islice(filled, 1)), places=blocks.several)
+    if terminal and writer.binary:
+        raise NertoolError(f"A terminal can't show {options.format}. Name a file with --output.")
 
     def chunks(results: Iterator[_Result]) -> Iterator[bytes]:
         for result in results:

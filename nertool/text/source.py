@@ -8,15 +8,19 @@ import re
 import select
 import stat
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from nertool.errors import NertoolError, RecordError, TooLongError
 from nertool.text.printable import printable
+
+if TYPE_CHECKING:
+    from nertool.text.binary_files import Kind
 
 STDIN = Path("-")
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
@@ -28,6 +32,7 @@ _SAMPLE_BYTES = 1 << 16
 _PATIENCE = 0.02  # seconds; a pipe that is quiet for longer is a slow one
 # Undecodable bytes; or every other byte a NUL, as in UTF-16, which can pass for UTF-8.
 _MISDECODED = re.compile("[\udc80-\udcff]|\0[^\0]\0[^\0]\0[^\0]\0")
+_MAY_BE_BINARY = re.compile(rb"\A\s*%PDF-|\A\{\\rtf|\ABZh|[\0-\x08]")
 
 Cut = Callable[[bytes], int]
 """Where a whole record ends in some bytes, or 0 if none does yet."""
@@ -59,6 +64,20 @@ def is_quiet(stream: Any, seconds: float = 0) -> bool:
     return sys.platform == "win32" or not select.select([stream], [], [], seconds)[0]
 
 
+def binary_kind(start: bytes) -> "Kind | None":
+    """What a file that starts so is, unless it is text."""
+    if not _MAY_BE_BINARY.search(start, 0, 1024):
+        return None
+    from nertool.text.binary_files import kind_of
+
+    return kind_of(start)
+
+
+def refuse_binary(start: bytes, file: str = "") -> None:
+    if kind := binary_kind(start):
+        raise RecordError(kind.refusal, file, 1)
+
+
 class Encoding:
     """The encoding of a file, and the flag by which the user names it, if there is one."""
 
@@ -69,6 +88,13 @@ class Encoding:
             raise NertoolError(f"Unknown {flag} {name!r}. Try utf-8, cp949, utf-16 or latin-1.") from None
         remedy = f"Name its {flag}, such as cp949, utf-16 or cp1252" if flag else "Save it as UTF-8"
         self.name, self.refusal = name, f"this is not {name} text. {remedy}"
+        self.is_utf8 = codecs.lookup(name).name.startswith("utf-8")
+
+    def to_utf8(self, data: bytes) -> bytes:
+        """A whole file's bytes as a `Source` would give them, but for their line ends."""
+        if not self.is_utf8:
+            data = data.decode(self.name, "nertool.mark").encode("utf-8", "surrogatepass")
+        return data.removeprefix(codecs.BOM_UTF8)
 
     def check(self, text: str, line: int) -> None:
         """Refuse text, which starts at that line, if it has bytes that were not decoded."""
@@ -105,12 +131,12 @@ class Source:
         else:
             self._stream = import_module(COMPRESSIONS.get(path.suffix.lower(), "io")).open(path, "rb")
         self._decoder = None
-        if not codecs.lookup(encoding.name).name.startswith("utf-8"):
+        if not encoding.is_utf8:
             self._decoder = codecs.getincrementaldecoder(encoding.name)("nertool.mark")
         self._pending = b""
         self._unread = b""
         """Bytes that `magic` has seen."""
-        self._ended = False
+        self._started = self._ended = False
         self._line_end = b""
         if sys.platform == "linux" and self._piped:  # let a fast producer run ahead and fill a block
             import fcntl
@@ -127,6 +153,7 @@ class Source:
     def magic(self) -> bytes:
         """The first bytes as they are stored, by which a binary format is known."""
         self._unread = self._unread or self._raw(BLOCK_BYTES)
+        self._ended = not self._unread  # a terminal would wait for a second Ctrl-D
         return self._unread
 
     def binary(self) -> bytes:
@@ -138,16 +165,26 @@ class Source:
                 raise self._too_long("file")
         return b"".join(pieces)
 
-    def sample(self, cut: Cut = whole_lines) -> str:
-        """The start of what is left, without taking it. A slow pipe is waited for only until `cut` ends."""
+    def sample(self, cut: Cut = whole_lines, patience: float = _PATIENCE) -> str:
+        """The start of what is left, without taking it.
+
+        A pipe is waited for until `cut` finds an end, and then for no more than `patience` seconds in all.
+        """
         while len(self._pending) < _SAMPLE_BYTES and not self._ended:
-            if self._piped and cut(self._pending) and is_quiet(self._stream, _PATIENCE):
-                break
+            if self._piped and cut(self._pending):
+                began = time.monotonic()
+                if is_quiet(self._stream, max(patience, 0)):
+                    break
+                patience -= time.monotonic() - began
             self._read()
         data = self._pending[:_SAMPLE_BYTES]
         if len(data) == _SAMPLE_BYTES:
             data = data[: whole_lines(data) or None]
         return data.decode(errors="replace")
+
+    def is_slow(self) -> bool:
+        """Whether `sample` gave up waiting for a pipe. Windows can't tell."""
+        return len(self._pending) < _SAMPLE_BYTES and not self._ended and sys.platform != "win32"
 
     def peek(self, cut: Cut) -> bytes:
         """The bytes up to where `cut` says a record ends, reading until it finds one; empty at the end."""
@@ -204,14 +241,16 @@ class Source:
         except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
             if self.path.suffix.lower() not in COMPRESSIONS:
                 raise
-            cause = f"is cut short, damaged or not a {self.path.suffix} file ({error})"
-            raise NertoolError(f"{self.name} {cause}. Copy it again.") from error
+            cause = f"this is cut short, damaged or not a {self.path.suffix} file ({error}). Copy it again"
+            raise RecordError(cause, self.name, self.line) from error
         self.position += len(data)
         return data
 
     def _read(self) -> None:
         data = self._raw(BLOCK_BYTES + len(self._pending) // 4)  # growing, so a long record is seldom scanned
-        self._ended = not data
+        if not self._started:
+            refuse_binary(data, self.name)
+        self._started, self._ended = True, not data
         if self._decoder:
             try:
                 data = self._decoder.decode(data, self._ended).encode("utf-8", "surrogatepass")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from nertool.document import Document
 from nertool.errors import NertoolError, RecordError
 from nertool.formats.options import ReadOptions, RecordOptions
-from nertool.text.source import Source, decode
+from nertool.text.source import Encoding, Source, decode
 
 if TYPE_CHECKING:
     from nertool.formats.common.collector import Collector
@@ -67,6 +67,8 @@ class Reader:
 class Writer:
     """Turns documents into bytes, block by block, perhaps in several processes."""
 
+    binary: ClassVar[bool] = False
+    """Such output is refused on a terminal."""
     head = b""
     between = b""
     tail = b""
@@ -118,3 +120,7 @@ class Format(NamedTuple):
     reader: type[Reader] | None = None
     """Lets `tag` stream it. Without one, `tag` reads the whole file first."""
     writer: type[Writer] | None = None
+    documents: Callable[[Source, RecordOptions], Iterator[Document]] | None = None
+    """Lets `tag` take the texts one by one from a file that can't be cut into blocks."""
+    extract: Callable[[bytes, Encoding], str] | None = None
+    """The text that a reader sees in a whole file, given its bytes as they are stored. Workers call it."""

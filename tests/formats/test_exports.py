@@ -43,7 +43,8 @@ EXPORTS = {
     ),
     "gliner": json.dumps([{"tokenized_text": TEXT.split(), "ner": [[0, 1, "PER"], [3, 3, "LOC"]]}]),
     "token spans": json.dumps({"tokens": TEXT.split(), "spans": [[0, 2, "PER"], [3, 4, "LOC"]]}),
-    "pubtator": "7|t|Ida Moe\n7|a|left Oslo\n7\t0\t7\tIda Moe\tPER\t-\n7\t13\t17\tOslo\tLOC\n7\tCID\tD1\tD2\n",
+    "pubtator": "7|t|Ida Moe\n7|a|left Oslo\n"
+    "7\t0\t7\tIda Moe\tPER\t-\n7\t13\t17\tOslo\tLOC\n7\tCID\tD1\tD2\n",
     "webanno": f"{WEBANNO}#Text={TEXT}\n1-1\t0-3\tIda\t*[1]\tPER[1]\n1-2\t4-7\tMoe\t*[1]\tPER[1]\n"
     "1-3\t8-12\tleft\t_\t_\n1-4\t13-17\tOslo\t*\tLOC\n",
     "a sentence a row": f"{TEXT}\tPER_B PER_I - LOC_B\n",

@@ -14,7 +14,7 @@ from nertool.text.source import BOM, content_suffix
 
 # Other programs would fail to open JSON Lines under one of these names.
 _FOREIGN_SUFFIXES = (
-    ".xls .xlsx .ods .doc .docx .pdf .hwp .xml .yaml .yml .zip .zst .7z .db .sqlite .pkl .arrow"
+    ".xls .xlsm .xlsb .ods .doc .docx .pdf .hwp .hwpx .xml .yaml .yml .zip .zst .7z .db .sqlite .pkl .arrow"
 )
 
 
@@ -23,7 +23,7 @@ def format_for(output: Path) -> str:
     name, suffix = named_by(output) or "jsonl", content_suffix(output)
     if name not in WRITABLE or suffix in _FOREIGN_SUFFIXES.split():
         raise NertoolError(
-            f"nertool can't write {suffix} files. Use .jsonl, .json, .csv, .tsv, .html or .conll."
+            f"nertool can't write {suffix} files. Use .jsonl, .json, .csv, .tsv, .xlsx, .html or .conll."
         )
     return name
 
@@ -43,7 +43,7 @@ def write_documents(documents: Sequence[Document], format: str) -> bytes:
             entities = [entity._replace(score=None) for entity in document.entities]
             copies.append(replace(document, entities=entities, lang=document.lang or lang))
     writer = make_writer(RecordOptions(format=format), copies, exact=True)
-    body = writer.write(copies) if copies else b""
-    if not writer.head and body.startswith(BOM.encode()):  # a reader drops the first one
-        body = BOM.encode() + body
-    return writer.head + body + writer.tail
+    data = b"".join(writer.finish([writer.write(copies)] if copies else []))
+    if not writer.head and data.startswith(BOM.encode()):  # a reader drops the first one
+        return BOM.encode() + data
+    return data

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from nertool.document import Document
 from nertool.errors import NertoolError, RecordError
 from nertool.formats.options import ReadOptions, RecordOptions
-from nertool.text.source import Source, decode
+from nertool.text.source import Encoding, Source, decode
 
 if TYPE_CHECKING:
     from nertool.formats.common.collector import Collector
@@ -67,6 +67,8 @@ class Reader:
 class Writer:
     """Turns documents into bytes, block by block, perhaps in several processes."""
 
+    binary: ClassVar[bool] = False
+    """Such output is refused on a terminal."""
     head = b""
     between = b""
     tail = b""
@@ -86,6 +88,16 @@ class Writer:
 
     def write(self, documents: Sequence[Document]) -> bytes:
         raise NotImplementedError
+
+    def finish(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        """The file's bytes, given each result of `write` in order. It runs in the parent process.
+
+        A block without documents gives no chunk. Each piece is yielded before the next chunk is asked for.
+        """
+        yield self.head
+        for index, chunk in enumerate(chunks):
+            yield self.between + chunk if index else chunk
+        yield self.tail
 
 
 def cannot_hold(document: Document, format: str, what: str) -> NertoolError:
@@ -108,3 +120,7 @@ class Format(NamedTuple):
     reader: type[Reader] | None = None
     """Lets `tag` stream it. Without one, `tag` reads the whole file first."""
     writer: type[Writer] | None = None
+    documents: Callable[[Source, RecordOptions], Iterator[Document]] | None = None
+    """Lets `tag` take the texts one by one from a file that can't be cut into blocks."""
+    extract: Callable[[bytes, Encoding], str] | None = None
+    """The text that a reader sees in a whole file, given its bytes as they are stored. Workers call it."""

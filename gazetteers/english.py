@@ -138,9 +138,18 @@ def several_words(names: Iterable[str]) -> list[str]:
 def collect(data: Path) -> dict[str, set[str]]:
     names, typed = wordnet_names(), typed_lists.english(data)
     full_names = [name.split() for name in typed["person"] if re.fullmatch(r"(?!The )\w{3,} \w{3,}", name)]
-    names["person"] += [*typed["forename"], *typed["surname"], *(part for name in full_names for part in name)]
+    names["person"] += [
+        *typed["forename"],
+        *typed["surname"],
+        *(part for name in full_names for part in name),
+    ]
     names["location"] += typed["place"]
-    names["organisation"] += [*typed["company"], *typed["body"], *typed["team"], *several_words(typed["band"])]
+    names["organisation"] += [
+        *typed["company"],
+        *typed["body"],
+        *typed["team"],
+        *several_words(typed["band"]),
+    ]
     names["organisation"] += [LEGAL_FORM.sub("", name) for name in typed["company"]]
     names["miscellaneous"] += several_words([*typed["work"], *typed["event"], *typed["product"]])
     names["person"] += [*census_names(), *faker_names()]

@@ -53,7 +53,9 @@ def english(data: Path) -> dict[str, list[str]]:
     found = _by_kind(folder / "dbpedia.tsv.xz", DBPEDIA)
     found["place"] = [name.partition(",")[0] for name in found["place"]]
     products = {name for name, *_ in _rows(folder / "products.tsv.xz")}
-    found["product"] = sorted(name for name in products if not {name[:-1], name[:-2]} & products or name[-1] != "s")
+    found["product"] = sorted(
+        name for name in products if not {name[:-1], name[:-2]} & products or name[-1] != "s"
+    )
     for kind in ("forename", "surname"):
         with (folder / f"{kind}s.csv").open(encoding="utf-8-sig", newline="") as file:
             found[kind] = [row["Romanized Name"] for row in csv.DictReader(file) if row["Romanized Name"]]

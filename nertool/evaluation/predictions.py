@@ -9,7 +9,14 @@ from nertool.corpus.stored import CorpusConfig, PreparedCorpus
 from nertool.document import Document
 from nertool.errors import NertoolError
 from nertool.evaluation.alignment import align
-from nertool.evaluation.inputs import Annotated, from_corpus, read_both, read_predictions, read_source
+from nertool.evaluation.inputs import (
+    Annotated,
+    from_corpus,
+    read_both,
+    read_predictions,
+    read_source,
+    without_skipped,
+)
 from nertool.evaluation.request import EvaluateSettings
 from nertool.formats.options import ReadOptions
 from nertool.tagging.choosing import BUILTIN, choose_models
@@ -42,9 +49,12 @@ def from_file(path: Path, settings: EvaluateSettings, workspace: Workspace) -> t
     if settings.gold:
         gold = read_source(settings.gold, settings.split, settings, workspace)
         options = ReadOptions(
-            encoding=settings.encoding, overlaps=settings.overlaps, tag_names=settings.tag_names
+            encoding=settings.encoding,
+            overlaps=settings.overlaps,
+            tag_names=settings.tag_names,
+            on_error=settings.on_error,
         )
-        found = read_predictions(path, settings.pred_field, options)
+        gold, found = without_skipped(gold, read_predictions(path, settings.pred_field, options))
     else:
         gold, found = read_both(path, settings.pred_field, settings)
     return gold, Predictions(found.name, align(gold.documents, found.documents), notes=found.notes)

@@ -1,8 +1,55 @@
 """Telling English from the other languages that are written in Latin letters, by their commonest words."""
 
 _ENGLISH = frozenset(
-    "the and of to is are was were be been with for that this it its he she they we you his her their from at "
-    "by has have had not will would can could which who what when but or after about said says than into".split()
+    [
+        "the",
+        "and",
+        "of",
+        "to",
+        "is",
+        "are",
+        "was",
+        "were",
+        "be",
+        "been",
+        "with",
+        "for",
+        "that",
+        "this",
+        "it",
+        "its",
+        "he",
+        "she",
+        "they",
+        "we",
+        "you",
+        "his",
+        "her",
+        "their",
+        "from",
+        "at",
+        "by",
+        "has",
+        "have",
+        "had",
+        "not",
+        "will",
+        "would",
+        "can",
+        "could",
+        "which",
+        "who",
+        "what",
+        "when",
+        "but",
+        "or",
+        "after",
+        "about",
+        "said",
+        "says",
+        "than",
+        "into",
+    ]
 )
 # None of these is a common word in English too.
 _FOREIGN = frozenset(
@@ -24,7 +71,28 @@ _FOREIGN = frozenset(
     ).split()
 )
 # These stand in names in English text as well.
-_PARTICLES = frozenset("de la le el del della di da do dos du des van von der den y al".split())
+_PARTICLES = frozenset(
+    [
+        "de",
+        "la",
+        "le",
+        "el",
+        "del",
+        "della",
+        "di",
+        "da",
+        "do",
+        "dos",
+        "du",
+        "des",
+        "van",
+        "von",
+        "der",
+        "den",
+        "y",
+        "al",
+    ]
+)
 _SHORTEST = 12  # characters
 _THE_EVERY = 400  # characters; with `the` that often, a text is English
 

@@ -13,7 +13,7 @@ _REACH = 8  # characters before an entity that `extend` may take
 
 
 class Conventions(Settings, frozen=True, kw_only=True):
-    """The keys of `narrow`, `trim` and `extend` are the model's labels; one key may hold several, as `A|B`."""
+    """The keys of `narrow`, `trim` and `extend` are the model's labels, or several as `A|B`."""
 
     labels: dict[str, str] = {}
     """From its labels, or shell patterns of them, to the model's; `A|B` is either. The rest go by alias."""

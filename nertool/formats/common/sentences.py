@@ -24,6 +24,7 @@ from nertool.text.tokens import Token
 from nertool.text.units import word_tokens
 
 _MISTYPED_OUTSIDE = re.compile(r"[o0]|O(?!rg)[^A-Z]{1,2}")
+_MAY_BE_HIDDEN = re.compile(r"[^ -~]|[<&]")  # invisible characters and markup
 _WORD = re.compile(r"\S+")
 
 
@@ -138,7 +139,7 @@ def tagged_words(documents: Sequence[Document]) -> Iterator[tuple[Document, list
             tokens = split_tokens(text, tokens, document.entities)
         else:
             tokens = next(words)
-            if not (text.isascii() and text.isprintable()) and not _is_exact(document, tokens):
+            if _MAY_BE_HIDDEN.search(text) and not _is_exact(document, tokens):
                 runs = [Token(run[0], *run.span()) for run in _WORD.finditer(text)]
                 tokens = split_tokens(text, split_tokens(text, runs, tokens), document.entities)
         yield document, tokens, iob2_tags(tokens, document.entities)

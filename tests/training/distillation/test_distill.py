@@ -8,12 +8,12 @@ from nertool.document import Document
 from nertool.errors import NertoolError
 from nertool.progress import Watcher
 from nertool.training.distillation.distill import distill
-from nertool.training.distillation.opinions import Ensemble
-from nertool.training.partial_gold import PartialGold
-from nertool.training.distillation.raw_text import Exclusions, sample_texts
 from nertool.training.distillation.distill_settings import DistillSettings, GoldSource, RawSource
+from nertool.training.distillation.opinions import Ensemble
+from nertool.training.distillation.raw_text import Exclusions, sample_texts
 from nertool.training.distillation.teachers import ModelTeacher
 from nertool.training.distillation.transformer_teacher import TransformerTeacher
+from nertool.training.partial_gold import PartialGold
 from nertool.workspace import Workspace
 
 LABELS = ["LOC", "MISC", "PER"]

@@ -18,7 +18,7 @@ class Splitter:
     lang: str
     unit: str
     whole_tokens: bool = False
-    """Whether a corpus's tokens are the words. Otherwise they are cut further, as raw text would be."""
+    """Whether a corpus's tokens are the units. Otherwise its text is cut and analysed as raw text is."""
 
     def units(self, batch: Batch, cuts: np.ndarray | None = None) -> Units:
         """Words are also cut at the offsets `cuts`, so that an annotation is never lost inside one."""
@@ -26,7 +26,7 @@ class Splitter:
         if self.unit == "syllable":
             return syllable_units(chars)
         if self.unit == "morpheme":
-            units = token_units(chars.origins, _morphemes(batch))
+            units = token_units(chars.origins, _morphemes(batch.texts, tokens if self.whole_tokens else None))
             parted = units.starts.searchsorted(chars.starts[chars.gaps[:-1] == PARTING])
             np.maximum.at(units.gaps, parted, PARTING)
             return units
@@ -55,12 +55,12 @@ class Splitter:
         return inside
 
 
-def _morphemes(batch: Batch) -> list[Sequence[Token]]:
+def _morphemes(texts: Sequence[str], tokens: Sequence[Sequence[Token] | None] | None) -> list[Sequence[Token]]:
     """The given morphemes, and an analyser's for the texts that have none."""
-    given = [some if some and some[0].pos else None for some in batch.tokens or [None] * len(batch.texts)]
+    given = [some if some and some[0].pos else None for some in tokens or [None] * len(texts)]
     if all(given):
         return [some or () for some in given]
     from nertool.text.morphemes import analyse
 
-    analysed = iter(analyse([text for text, some in zip(batch.texts, given, strict=True) if not some]))
+    analysed = iter(analyse([text for text, some in zip(texts, given, strict=True) if not some]))
     return [some or next(analysed) for some in given]

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from nertool.document import Document
@@ -25,6 +25,9 @@ from nertool.text.tokens import Token
 _METADATA = re.compile(r"# newdoc\b|# newpar\b|# ?[\w.]+ = |#begin document")
 _SENTENCE = re.compile(r"(?s)[ \t\r]*\n|.*?\n[ \t\r]*\n|.+")
 _FIRST_SENTENCE = re.compile(rb"(?ms)^(?!#|-DOCSTART-)[ \t]*\S.*?\n[ \t\r]*\n")
+_ARTICLE_START = re.compile(rb"\n(?=-DOCSTART-|# newdoc\b|#begin document)")
+_BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
+_ARTICLE_BYTES = 200_000
 _PIECE_CHARACTERS = 100_000
 
 
@@ -62,6 +65,15 @@ class _Rows(Document):
     ends_record: bool = False
 
 
+def _article_ends(data: bytes) -> Iterator[int]:
+    """Where each whole article ends. A very long one counts as several, so that memory stays flat."""
+    end = 0
+    while found := _ARTICLE_START.search(data, end, end + _ARTICLE_BYTES) or _BLANK_LINE.search(
+        data, end + _ARTICLE_BYTES
+    ):
+        yield (end := found.end())
+
+
 class _Reader(Reader):
     def __init__(self, source: Source, options: RecordOptions) -> None:
         super().__init__(source, options)
@@ -74,9 +86,22 @@ class _Reader(Reader):
         self._layout = find_layout(rows, chosen, tagged=False)
         usual = [(line, row) for line, row in rows if len(row) == self._layout.width]
         self._spelled = is_spelled(list(sentences(usual, self._layout)))
+        heading = _FIRST_SENTENCE.split(text.encode(errors="replace"), maxsplit=1)[0]
+        self._has_articles = bool(_ARTICLE_START.search(b"\n" + heading))
 
     def cut(self, data: bytes) -> int:
-        return whole_paragraphs(data)
+        return max(_article_ends(data), default=0) if self._has_articles else whole_paragraphs(data)
+
+    def documents(self, data: bytes, first_line: int) -> Iterator[Document]:
+        if not self._has_articles:
+            yield from super().documents(data, first_line)
+            return
+        for start, end in pairwise([0, *_article_ends(data), len(data)]):
+            group = f"{self.file}:{first_line}"
+            for document in super().documents(data[start:end], first_line):
+                document.group = group
+                yield document
+            first_line += data.count(b"\n", start, end)
 
     def split(self, text: str, line: int) -> Iterator[tuple[int, str]]:
         for raw in _SENTENCE.findall(text):

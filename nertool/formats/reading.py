@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NoReturn
 
-from nertool.errors import NertoolError, NoAnnotationsError, RecordError
+from nertool.errors import NoAnnotationsError, RecordError
 from nertool.formats.brat import annotations_of
 from nertool.formats.common.base import Sample
 from nertool.formats.common.collector import Collector, Reading
@@ -52,8 +52,6 @@ def read_source(source: Source, options: ReadOptions) -> Reading:
 
 def _recognise(source: Source, options: ReadOptions) -> str | None:
     magic = source.magic()
-    if magic.startswith(b"PK\x03\x04"):
-        raise NertoolError(f"{source.name} is a zip archive or a workbook. Unpack it, or save it as CSV.")
     text = magic.decode(source.encoding.name, "replace").lstrip(BOM)
     if not text.strip() and named_by(source.path) == "brat":  # a text that is not annotated yet
         return "brat"

@@ -1,6 +1,5 @@
 """The one network behind fourteen of the variants."""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -64,7 +63,6 @@ class Network(nn.Module):
         )
         if shape.span_head:
             self.span = nn.Linear(SPAN_PARTS * width, shape.span_head)
-            self.drop_span = Dropout(float(os.environ.get("DS", 0)))
             self.types = nn.Linear(shape.span_head, len(labels))
 
     def transitions(self) -> np.ndarray:
@@ -102,8 +100,7 @@ class Network(nn.Module):
 
     def lay_spans(self, ops: Ops, pooled: Any) -> Any:
         """From the states of a span's first unit, its last and their mean, its label scores."""
-        vectors = _relu(ops, self.span, [pooled])
-        return ops.linear(self.types, ops.dropout(self.drop_span, [vectors]))
+        return ops.linear(self.types, [_relu(ops, self.span, [pooled])])
 
     def forward(self, embedded: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Tag scores and states, each [time, batch, ...]."""

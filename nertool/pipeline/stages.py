@@ -1,5 +1,6 @@
 """Running a pipeline's stages. A stage is known by the content of what it reads and makes, not by a path."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -98,7 +99,7 @@ def _by_content(value: Any, workspace: Workspace) -> Any:
     if value == BUILTIN:
         paths = [model_folder(BUILTIN, lang, workspace) for lang in LANGS]
     return [
-        _content(path) for path in dict.fromkeys([*paths, Path(value).expanduser()]) if path.exists()
+        _content(path) for path in dict.fromkeys([*paths, Path(value).expanduser()]) if os.path.exists(path)  # noqa: PTH110 - the value may be too long for a path
     ] or value
 
 

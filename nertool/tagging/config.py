@@ -130,6 +130,7 @@ class ModelConfig(Config, frozen=True, kw_only=True):
     def migrate(cls, fields: dict[str, Any]) -> dict[str, Any]:
         if fields["format"] == 1:
             fields["recipe"] = "paper" if fields["prefixes"] == "BI" else "default"
+            fields["whole_tokens"] |= fields["unit"] == "morpheme"
             fields["files"] = {name: {"size": size} for name, size in fields["files"].items()}
             fields["checksum"] = _checksum(fields)
         if fields["checksum"] != _checksum(fields):

@@ -16,7 +16,10 @@ class Conventions(Settings, frozen=True, kw_only=True):
     """The keys of `narrow`, `trim` and `extend` are the model's labels, or several as `A|B`."""
 
     labels: dict[str, str] = {}
-    """From its labels, or shell patterns of them, to the model's; `A|B` is either. The rest go by alias."""
+    """From its labels, or shell patterns of them, to the model's; `A|B` is either, and `""` none.
+
+    The rest go by alias.
+    """
     narrow: dict[str, str] = {}
     """Where an entity may have this label, it has if this expression is found in it, and else it has not."""
     trim: dict[str, str] = {}
@@ -44,6 +47,7 @@ class Translator:
         """What each of the source's labels may be, if anything."""
         for pattern, choice in reversed(conventions.labels.items()):
             self.meant |= {label: choice for label in own if label == pattern or fnmatchcase(label, pattern)}
+        self.meant = {label: choice for label, choice in self.meant.items() if choice}
         self.known = {label for choice in self.meant.values() for label in choice.split(EITHER)}
         if strange := self.known - set(labels):
             raise NertoolError(f"{name}: the model has no label {min(strange)}, only {', '.join(labels)}.")

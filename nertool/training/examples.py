@@ -32,7 +32,14 @@ class Annotated(NamedTuple):
 
 
 def chunks(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
-    return (documents[start : start + _CHUNK] for start in range(0, len(documents), _CHUNK))
+    """Runs of documents to featurise at once. A run goes on to the end of its article, within reason."""
+    start = 0
+    while start < len(documents):
+        end, limit = start + _CHUNK, min(start + 2 * _CHUNK, len(documents))
+        while end < limit and documents[end].group and documents[end].group == documents[end - 1].group:
+            end += 1
+        yield documents[start:end]
+        start = end
 
 
 def _cut_sentences(starts: np.ndarray, spans: Spans) -> np.ndarray:

@@ -27,10 +27,11 @@ from nertool.training.recipes.paper import PaperRecipe
 from nertool.training.saving import Trained, check_out, doubt_about, save_model
 from nertool.training.train_settings import TrainSettings
 from nertool.training.validation import Validation
+from nertool.variants import VARIANTS
 from nertool.workspace import Workspace
 
 _THREADED_BATCH = 1000  # units; on fewer, threads mostly wait for each other
-_FIXED_BY_BASE = ("hidden", "context", "alpha", "window", "activation", "projection")
+_FIXED_BY_BASE = ("hidden", "context", "alpha", "window", "activation", "projection", "stride")
 
 
 def _recipe_after(base: Model) -> Recipe:
@@ -114,6 +115,10 @@ class Job:
             return network_from(self.base, self.recipe, self.config.labels, schedule)
         usual = self.recipe.architecture(self.config.variant, self.corpus.unit)
         shape = self.settings.over(usual)
+        if self.settings.stride not in (None, 1) and not (
+            shape.projection and VARIANTS[shape.variant].bidirectional
+        ):
+            raise NertoolError("--stride needs a bidirectional model with a --projection.")
         if not shape.projection:  # the layers that these build on are gone
             shape = replace(shape, stride=1, span_head=0)
         if self.settings.context and not usual.context:

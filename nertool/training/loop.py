@@ -1,7 +1,6 @@
 """The training loop, for gold tags and a teacher's alike."""
 
 import math
-import os
 import time
 from dataclasses import dataclass
 from itertools import accumulate
@@ -79,7 +78,7 @@ class Trainer:
             type_scores = network.type_scores(
                 states, rows[distinct], spans.starts[distinct], spans.ends[distinct]
             )
-        return loss + type_loss(type_scores, types) * float(os.environ.get("TW", 1))
+        return loss + type_loss(type_scores, types)
 
     def epoch(self, number: int, optimiser: Optimiser, setbacks: int = 0) -> Epoch:
         """One pass over freshly drawn sentences, and then validation. `number` counts from 0."""

@@ -35,6 +35,10 @@ class GoldSource(Conventions, frozen=True, kw_only=True):
     teachers: list[str] | None = None
     """In distilling, ask only these what it leaves open."""
 
+    @classmethod
+    def of(cls, corpus: PreparedCorpus, share: float) -> Self:
+        return cls(path=str(corpus.folder), share=share, complete=corpus.labels)
+
 
 def _overlap(span: Entity, start: int, end: int) -> bool:
     return span.start < end and start < span.end

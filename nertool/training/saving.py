@@ -70,9 +70,7 @@ def save_model(
             recogniser.temperature = validation.temperature(recogniser)
         if recogniser.head:
             documents = [each for some in validation.sets for each in some.documents]
-            context = fit_context(
-                recogniser, [*documents, *validation.articles], model.config.context
-            ).tolist()
+            context = fit_context(recogniser, documents, model.config.context).tolist()
             recogniser.head = recogniser.head._replace(context=np.array(context))
         scores = validation.scores(recogniser)[0]
         default = model.config.default and not doubt_about(scores.micro)

@@ -31,6 +31,7 @@ class TrainSettings(Settings, frozen=True, kw_only=True):
     window: Annotated[Count | None, Flag("How many units each step reads; odd.")] = None
     activation: Annotated[Literal["tanh", "sigmoid"] | None, Flag("For all cells but the LSTM.")] = None
     projection: Annotated[Natural | None, Flag("Width of the layers around the cell; 0 for none.")] = None
+    stride: Annotated[Count | None, Flag("Words or syllables that the cell takes in one step.")] = None
     dropout: Annotated[Dropout | None, Flag("Dropout on the input.")] = None
     hidden_dropout: Annotated[Dropout | None, Flag("Dropout on the hidden layer.")] = None
     learning_rate: Annotated[Annotated[float, Meta(gt=0)] | None, Flag("The highest learning rate.")] = None

@@ -34,8 +34,6 @@ class Validation:
     """The first set is the one reported; all count alike in choosing."""
 
     sets: Sequence[HeldOut]
-    articles: Sequence[Document] = ()
-    """More held-out documents, only for weighing the document context."""
 
     def scores(self, recogniser: Recogniser) -> list[Scores]:
         return [

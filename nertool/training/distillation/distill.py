@@ -1,5 +1,6 @@
 """Teaching a small model from larger ones over raw text."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from pathlib import Path
@@ -17,7 +18,7 @@ from nertool.progress import SILENT, Watcher
 from nertool.tagging.config import Distillation
 from nertool.text.batch import Batch
 from nertool.training.distillation.distill_settings import DistillSettings, GoldSource, RawSource
-from nertool.training.distillation.opinions import Ensemble
+from nertool.training.distillation.ensemble import Voice, mean_opinion
 from nertool.training.distillation.raw_text import Exclusions, sample_texts
 from nertool.training.distillation.targets import StudentData, TargetStore
 from nertool.training.distillation.teachers import open_teacher
@@ -26,7 +27,7 @@ from nertool.training.partial_gold import PartialGold
 from nertool.training.recipes.default import Student
 from nertool.training.saving import shared_tables
 from nertool.training.swaps import NameSwapper
-from nertool.training.validation import HeldOut, Validation
+from nertool.training.validation import Validation
 from nertool.workspace import Workspace
 
 _SHARD_CHARACTERS = 100_000  # labelled and cached at once, so a stopped run loses little
@@ -38,21 +39,32 @@ class _Labeller:
     def __init__(
         self, job: Job, settings: DistillSettings, exclusions: Exclusions, store: TargetStore
     ) -> None:
-        self._watcher, self._labels, self._exclusions, self._store = (
-            job.watcher,
-            job.config.labels,
-            exclusions,
-            store,
-        )
-        teachers = [
-            open_teacher(name, job.corpus.lang, settings.device, job.workspace) for name in settings.teacher
+        self._watcher, self._exclusions, self._store = job.watcher, exclusions, store
+        self._labels, cache = job.config.labels, job.workspace.root / "opinions.sqlite"
+        self._voices = [
+            Voice(
+                open_teacher(each.name, job.corpus.lang, settings.device, job.workspace),
+                each,
+                self._labels,
+                cache,
+            )
+            for each in settings.all_teachers
         ]
-        self._ensemble = Ensemble(teachers, self._labels, job.workspace.root / "opinions.sqlite")
-        if lacking := [label for label, voices in self._ensemble.voices.items() if not voices]:
+        for source in (*settings.raw, *settings.gold):
+            self._asked(source)
+
+    def _asked(self, source: RawSource | GoldSource) -> list[Voice]:
+        """The teachers of a source. Between them, they must know all that it does not annotate."""
+        if strange := set(source.teachers or ()) - {voice.name for voice in self._voices}:
+            raise NertoolError(f"{source.path} asks for {min(strange)}, which is not one of the teachers.")
+        voices = [each for each in self._voices if source.teachers is None or each.name in source.teachers]
+        lacking = set(self._labels).difference(*(voice.labels for voice in voices))
+        if lacking and isinstance(source, RawSource):
             raise NertoolError(
-                f"No teacher has {', '.join(lacking)}, so the student would learn to miss them. "
+                f"No teacher has {', '.join(sorted(lacking))}, so the student would learn to miss them. "
                 "Use `prepare --rename` or `--drop`, or another teacher."
             )
+        return voices
 
     def _shards(self, path: str, texts: Sequence[str]) -> Iterator[slice]:
         ends = np.cumsum([len(text) for text in texts])
@@ -64,66 +76,72 @@ class _Labeller:
             first = last
 
     def add_raw(self, source: RawSource) -> None:
-        texts, words = sample_texts(source), 0
+        texts, voices, words = sample_texts(source), self._asked(source), 0
         for shard in self._shards(source.path, texts):
             kept = [text for text in self._exclusions.cleaned(texts[shard]) if text.strip()]
-            self._store.add(list(map(Document, kept, self._ensemble.label(kept))), source.share, source.plain)
+            self._store.add(list(map(Document, kept, mean_opinion(voices, kept))), source.share, source.plain)
             words += sum(len(text.split()) for text in kept)
         if not words:
             raise NertoolError(f"{source.path} has no text in the corpus's language that is not held out.")
         self._watcher.note(f"{Path(source.path).name}: {words:,} words.")
 
-    def add_gold(self, source: GoldSource) -> None:
-        gold = PartialGold(source, self._labels)
-        documents = _not_held_out(gold.documents, self._exclusions, Path(source.path).name, self._watcher)
-        texts = [each.text for each in documents]
-        for shard in self._shards(source.path, texts):
-            opinions = self._ensemble.label(texts[shard])
-            self._store.add(list(map(gold.completed, documents[shard], opinions)), source.share)
+    def add_gold(self, gold: PartialGold) -> list[Document]:
+        """Gives the documents as stored. The teachers are asked only if it leaves something open."""
+        source, held_out = gold.source, self._exclusions.found_in([each.text for each in gold.documents])
+        self._watcher.note(
+            f"{Path(source.path).name}: {len(held_out):,} records, of which {held_out.sum():,} are held out."
+        )
+        documents = list(compress(gold.documents, ~held_out))
+        if source.doubt or not gold.complete.issuperset(self._labels):
+            texts, voices = [each.text for each in documents], self._asked(source)
+            shards = self._shards(source.path, texts)
+            opinions = (opinion for shard in shards for opinion in mean_opinion(voices, texts[shard]))
+            documents = list(map(gold.completed, documents, opinions))
+        self._store.add(documents, source.share)
+        return documents
 
 
-def _not_held_out(
-    documents: list[Document], exclusions: Exclusions, name: str, watcher: Watcher
-) -> list[Document]:
-    held_out = exclusions.found_in([each.text for each in documents])
-    watcher.note(f"{name}: {len(documents):,} records, of which {held_out.sum():,} are held out.")
-    return list(compress(documents, ~held_out))
+def _likeliest(document: Document) -> Document:
+    """With only the spans that are likelier than not. No two of those can overlap."""
+    entities = [each._replace(score=None) for each in document.entities if (each.score or 1) > 0.5]
+    return dataclasses.replace(document, entities=entities)
 
 
 def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = SILENT) -> Path:
     """Train on a prepared corpus and on what the teachers make of more text, and give the model's folder."""
-    if not settings.teacher or not (settings.raw or settings.gold):
+    if not settings.all_teachers or not (settings.raw or settings.gold):
         raise NertoolError("Distilling needs a --teacher, and raw text for it to label.")
     job = Job.open(settings, workspace, watcher, Student())
-    corpus, splitter, labels = job.corpus, job.splitter, job.config.labels
+    corpus, splitter = job.corpus, job.splitter
     if corpus.unit == "morpheme":
         raise NertoolError(f"{corpus.name} is prepared by morpheme. Distilling needs words or syllables.")
+    labels = sorted({*corpus.labels, *settings.more_labels})
+    job.config = replace(job.config, labels=labels, identifiers=list(settings.identifiers))
+    own = GoldSource.of(corpus, settings.corpus_share)
     sets = [
-        HeldOut(corpus.split("valid")),
-        *(PartialGold(each, labels).held_out() for each in settings.valid),
+        PartialGold.read(each, labels).held_out() for each in (own.replace(split="valid"), *settings.valid)
     ]
     held_out = [corpus.split("test"), *(each.documents for each in sets)]
     held_out += [read_file(Path(path)).documents for path in settings.exclude]
     exclusions = Exclusions([each for some in held_out for each in some], corpus.lang)
-    documents = _not_held_out(corpus.split("train"), exclusions, corpus.name, watcher)
 
     workspace.root.mkdir(parents=True, exist_ok=True)
     with TemporaryFile(dir=workspace.root) as file:
         store = TargetStore(file)
-        store.add(documents, settings.corpus_share)
         labeller = _Labeller(job, settings, exclusions, store)
         with torch_threads(settings.threads):
+            annotated = [labeller.add_gold(PartialGold.read(each, labels)) for each in (own, *settings.gold)]
             for raw in settings.raw:
                 labeller.add_raw(raw)
-            for gold in settings.gold:
-                labeller.add_gold(gold)
         del labeller  # and its teachers' memory
 
         schedule = settings.over(job.recipe.schedule(sum(store.sizes), len(store.sizes)))
         network = job.network((splitter.units(Batch.of(some)) for some in store.chunks()), schedule)
-        featuriser, swapper = network.embedder.featuriser, NameSwapper(documents, schedule.swaps)
+        featuriser = network.embedder.featuriser
+        swapper = NameSwapper([_likeliest(each) for some in annotated for each in some], schedule.swaps)
+        del annotated
         distilled = Distillation(
-            teachers=[Path(name).name for name in settings.teacher],
+            teachers=[Path(each.name).name for each in settings.all_teachers],
             sources=[Path(each.path).name for some in (settings.raw, settings.gold) for each in some],
             digest=digest(store.digest, settings.lower_share, settings.upper_share),
         )

@@ -1,11 +1,21 @@
 """What a distillation learns from."""
 
-from typing import Annotated
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from nertool.errors import NertoolError
-from nertool.settings import Count, Flag, Settings, Weight
+from nertool.settings import Count, Flag, Natural, Settings, Weight
+from nertool.training.conventions import Conventions
 from nertool.training.partial_gold import GoldSource
 from nertool.training.train_settings import TrainSettings
+
+
+class TeacherSource(Conventions, frozen=True, kw_only=True):
+    name: str
+    """As for `--teacher`."""
+    weight: Annotated[float, Meta(gt=0)] = 1.0
+    """Its say on a label, against the other teachers that know that label."""
 
 
 class RawSource(Settings, frozen=True, kw_only=True):
@@ -16,16 +26,28 @@ class RawSource(Settings, frozen=True, kw_only=True):
     """Take only this many, in a seeded sample of its records."""
     lines: Count | None = None
     """Read only the first records."""
+    skip: Natural = 0
+    """Leave out this many of those."""
     share: Weight = 1.0
     """How often each record is shown in an epoch."""
     plain: Weight = 1.0
     """A further factor on that, for the records in which the teachers find nothing."""
+    teachers: list[str] | None = None
+    """Ask only these."""
 
 
 class DistillSettings(TrainSettings, frozen=True, kw_only=True):
     """The student's training settings, and its sources beside the prepared corpus."""
 
-    teacher: Annotated[list[str], Flag("hf:NAME, or a nertool model. Repeat it for an ensemble.")] = []
+    teacher: Annotated[
+        list[str], Flag("hf:NAME, spacy:NAME, what `teach` made, or a nertool model. Repeat it for more.")
+    ] = []
+    teachers: list[TeacherSource] = []
+    """More teachers, each with a weight and conventions."""
+    more_labels: list[str] = []
+    """Labels that the corpus does not annotate, and the teachers know."""
+    identifiers: list[Literal["EMAIL", "URL", "PHONE", "ID"]] = []
+    """What the model also gives by pattern."""
     raw: list[RawSource] = []
     gold: list[GoldSource] = []
     valid: list[GoldSource] = []
@@ -41,3 +63,7 @@ class DistillSettings(TrainSettings, frozen=True, kw_only=True):
         super().__post_init__()
         if self.recipe == "paper" or self.model == "crf":
             raise NertoolError("A student is a network trained by the default recipe.")
+
+    @property
+    def all_teachers(self) -> list[TeacherSource]:
+        return [*(TeacherSource(name=name) for name in self.teacher), *self.teachers]

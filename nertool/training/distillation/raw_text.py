@@ -35,7 +35,7 @@ def _texts(path: Path) -> Iterable[str]:
 
 def sample_texts(source: RawSource) -> list[str]:
     """The distinct records of a source in a seeded order, so that more `words` only add to fewer."""
-    texts = [text for text in islice(_texts(Path(source.path)), source.lines) if text.strip()]
+    texts = [text for text in islice(_texts(Path(source.path)), source.skip, source.lines) if text.strip()]
     random.Random(0).shuffle(texts)
     if source.words:
         before = accumulate((len(text.split()) for text in texts), initial=0)

@@ -12,12 +12,13 @@ from nertool.digests import digest
 from nertool.document import Document
 from nertool.features.featuriser import Featuriser
 from nertool.features.splitter import Splitter
-from nertool.text.kinds import LOWER, UPPER
+from nertool.text.kinds import BLANK, LOWER, NEWLINE, UPPER
 from nertool.training.examples import Annotated, Examples, annotate
 from nertool.training.swaps import NameSwapper
 
 _CHUNK_CHARACTERS = 1_000_000
 _AS_WRITTEN = 0
+_BROKEN_LINES = 0.005  # of the spaces, so that a line break alone does not end a name
 _DECODER = msgspec.msgpack.Decoder(list[Document])
 
 
@@ -64,6 +65,12 @@ def _recased(annotated: Annotated, kinds_by_text: np.ndarray) -> Annotated:
     return annotated._replace(units=replace(annotated.units, chars=chars))
 
 
+def _with_line_breaks(annotated: Annotated, generator: np.random.Generator) -> Annotated:
+    gaps = annotated.units.gaps
+    gaps[(gaps == BLANK) & (generator.random(len(gaps)) < _BROKEN_LINES)] = NEWLINE
+    return annotated
+
+
 @dataclass
 class StudentData:
     store: TargetStore
@@ -90,4 +97,4 @@ class StudentData:
                 kinds += [(_AS_WRITTEN, LOWER, UPPER)[case]] * (len(documents) - len(kinds))
             if documents:
                 annotated = _recased(annotate(documents, self.splitter, self.labels), np.array(kinds))
-                yield Examples.of(annotated, self.featuriser)
+                yield Examples.of(_with_line_breaks(annotated, generator), self.featuriser)

@@ -11,10 +11,10 @@ import torch
 from nertool.crf.batches import by_length, padded_indices
 from nertool.crf.scheme import Scheme
 from nertool.digests import digest
-from nertool.errors import NertoolError, require
 from nertool.features.splitter import Splitter
 from nertool.formats.common.tags import parse_tag
 from nertool.nn.devices import choose_device, has_fast_bfloat16
+from nertool.nn.hugging_face import load_pretrained, piece_limit
 from nertool.tagging.recogniser import BatchScorer, Recogniser
 from nertool.text.arrays import owners
 from nertool.text.kinds import JOINED, LOWER
@@ -38,19 +38,10 @@ class TransformerTeacher:
     """`name` is a model on the hub or in a folder, with tags of any scheme and a fast tokenizer."""
 
     def __init__(self, name: str, lang: str, device: str = "auto") -> None:
-        require("teacher", "transformers")
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        self._name, self._lang, self._device = name, lang, choose_device(device)
+        self._name, self.lang, self._device = name, lang, choose_device(device)
         self.identity = digest(Path(name)) if Path(name).is_dir() else name
-        try:
-            config = transformers.AutoConfig.from_pretrained(name)
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            raise NertoolError(f"Can't load the teacher {name!r}: {str(error).splitlines()[0]}") from error
-        self._limit = min(self._tokenizer.model_max_length, getattr(config, "max_position_embeddings", 512))
+        config, self._tokenizer = load_pretrained("AutoConfig", name), load_pretrained("AutoTokenizer", name)
+        self._limit = piece_limit(self._tokenizer, config)
         names = [config.id2label[index] for index in range(config.num_labels)]
         tags = [parse_tag(name) or ("I", name) for name in names]
         self.labels = sorted({label for _, label in tags} - {""})
@@ -59,10 +50,8 @@ class TransformerTeacher:
 
     @cached_property
     def _model(self) -> Any:
-        from transformers import AutoModelForTokenClassification
-
         dtype = torch.bfloat16 if has_fast_bfloat16(self._device) else torch.float32
-        return AutoModelForTokenClassification.from_pretrained(self._name).to(self._device, dtype).eval()
+        return load_pretrained("AutoModelForTokenClassification", self._name).to(self._device, dtype).eval()
 
     def _pieces(self, units: Units) -> tuple[np.ndarray, np.ndarray]:
         """Each word piece's start in the joined texts, and its tag probabilities."""
@@ -113,6 +102,6 @@ class TransformerTeacher:
         return lambda first, lengths: (scores[padded_indices(first, lengths)], None)
 
     def opinions(self, paragraphs: Sequence[str]) -> list[Opinion]:
-        scheme, splitter = Scheme(self.labels), Splitter(self._lang, DEFAULT_UNITS[self._lang])
+        scheme, splitter = Scheme(self.labels), Splitter(self.lang, DEFAULT_UNITS[self.lang])
         transitions = np.where(scheme.legal, 0, -np.inf)
         return opinions_of(Recogniser(splitter, self._scorer, scheme, transitions), paragraphs)

@@ -1,6 +1,5 @@
 """The best recipe known, and its forms for fine-tuning and for a teacher's student."""
 
-import os
 from typing import ClassVar, Literal
 
 import torch
@@ -15,7 +14,7 @@ from nertool.training.muon import Muon
 from nertool.training.optimisers import Optimiser
 from nertool.variants import VARIANTS
 
-_STRIDES = {"word": 2, "syllable": 3, "morpheme": 2}
+_STRIDES = {"word": 1, "syllable": 3, "morpheme": 1}
 _WARM_UP = 0.03  # of the whole run
 
 
@@ -63,8 +62,8 @@ class Recipe:
             window=3 if variant.bidirectional else 5,
             context=50 if variant.cell == "scrn" else 0,
             projection=128,
-            stride=int(os.environ.get("ST", _STRIDES[unit])) if variant.bidirectional else 1,
-            span_head=int(os.environ.get("SH", 128)),
+            stride=_STRIDES[unit] if variant.bidirectional else 1,
+            span_head=128,
         )
 
     def features(self, lang: str, unit: str, *, own_vectors: bool) -> FeaturePlan:

@@ -144,7 +144,7 @@ def teach(settings: TeachSettings, workspace: Workspace, watcher: Watcher = SILE
     if settings.out:
         check_out(Path(settings.out))
     labels = sorted({*corpus.labels, *settings.more_labels})
-    own = GoldSource(path=str(corpus.folder), share=settings.corpus_share, complete=corpus.labels)
+    own = GoldSource.of(corpus, settings.corpus_share)
     sources = [PartialGold.read(each, labels) for each in (own, *settings.gold)]
     sets: list[HeldOut] = [
         PartialGold.read(each, labels).held_out() for each in (own.replace(split="valid"), *settings.valid)

@@ -7,7 +7,7 @@ from typing import Any
 
 from nertool.errors import RecordError, require
 from nertool.formats.common.visible_text import Gap, Piece, lay_out
-from nertool.text.source import Encoding, decode, refuse_binary
+from nertool.text.source import Encoding, refuse_binary
 
 _BLOCKS = (
     "address article aside blockquote button caption center dd details dialog div dl dt fieldset figcaption "
@@ -72,15 +72,16 @@ def _pieces(page: Any) -> Iterator[Piece]:
 
 def extract(data: bytes, encoding: Encoding) -> str:
     """The page's own declaration of its charset counts, unless the user names another than UTF-8."""
-    require("documents", "selectolax", "tinycss2")
+    require("documents", "selectolax", "tinycss2", "w3lib")
     from selectolax.lexbor import LexborHTMLParser
+    from w3lib.encoding import html_to_unicode
 
     refuse_binary(data)
-    page = LexborHTMLParser(data if encoding.is_utf8 else encoding.to_utf8(data), encoding=encoding.is_utf8)
-    markup, suspect = decode(page.raw_html)
-    if suspect:
-        encoding.check(markup, 1)
+    charset, markup = html_to_unicode(None if encoding.is_utf8 else f"charset={encoding.name}", data)
+    page = LexborHTMLParser(markup)
     text = lay_out(_pieces(page)) if page.body else ""
-    if page.raw_html != data and text.count("\ufffd") > len(text) // 50:
-        raise RecordError("this page is not in the charset that it declares. Mend its <meta> tag")
+    # A stray byte is shown as U+FFFD, as in a browser. Many mean that the charset is wrong.
+    undecoded = text.count("\ufffd") - data.count("\ufffd".encode())
+    if undecoded > (len(text) - len(text.encode("ascii", "ignore"))) / 10:
+        raise RecordError(f"this page is not {charset} text. Mend its <meta> charset, or name its --encoding")
     return text

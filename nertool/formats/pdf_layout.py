@@ -128,6 +128,8 @@ class _Habits:
         gap, text = self.gap(line, following), line.text
         if gap > Gap.LINE:
             return text, gap
+        if gap is Gap.SPACE and line.first is line.last and line.margin - line.last.right < line.size:
+            return (text,)  # an address that is longer than a line
         before = _COMPOUND.findall(line.last.text.translate(_LIGATURES))
         if text[-1] in "-‐" and text[-2:-1].isalnum() and (after := _COMPOUND.match(following.text)):
             return (text if self.hyphen_belongs(before[-1], after[0]) else text[:-1],)

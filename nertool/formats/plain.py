@@ -7,7 +7,7 @@ from itertools import groupby
 from nertool.errors import NertoolError
 from nertool.formats.common.base import Format, Reader
 from nertool.formats.options import RecordOptions
-from nertool.text.source import Encoding, Source, decode, refuse_binary, split_lines, whole_lines
+from nertool.text.source import BOM, Encoding, Source, refuse_binary, split_lines, whole_lines
 
 WIDEST_WRAP = 104  # columns
 _THROUGH_LAST_BLANK_LINE = re.compile(rb"(?s).*\n[ \t\r]*\n")
@@ -23,7 +23,7 @@ def may_be_wrapped(sample: str) -> bool:
     lines = [line for line in sample.split("\n") if line.strip()]
     broken = sum(line.rstrip()[-1].isalnum() for line in lines)
     long = sum(len(line) > WIDEST_WRAP for line in lines)
-    return len(lines) >= 3 and broken > len(lines) / 5 and long <= len(lines) / 20
+    return len(lines) >= 3 and broken > len(lines) / 20 and long <= len(lines) / 20
 
 
 def refuse_fields(file: str, options: RecordOptions) -> None:
@@ -61,9 +61,8 @@ class ParagraphReader(_PlainReader):
 
 def _whole_text(data: bytes, encoding: Encoding) -> str:
     refuse_binary(data)
-    text, suspect = decode(encoding.to_utf8(data))
-    if suspect:
-        encoding.check(text, 1)
+    text = data.decode(encoding.name, "nertool.mark").removeprefix(BOM)
+    encoding.check(text, 1)
     return "\n".join(split_lines(text if "\n" in text else text.replace("\r", "\n")))
 
 

@@ -16,7 +16,7 @@ _NARROWEST_WRAP = 48
 _PATIENCE = 0.3  # seconds for a pipe that seems wrapped to prove that it is not a slow one
 _SENTENCE_END = re.compile(r"[.!?…。:][\"'”’)\]」』]*$")
 _WIDE = re.compile("[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]")
-_STARTS_LOWER = re.compile(r"\W*+[a-z]")
+_CAPITAL = re.compile(r"\W*+[A-Z]")
 _HANGUL = re.compile("[가-힣]")
 
 _Pair = tuple[str, str]
@@ -79,12 +79,12 @@ def _reads_on(broken: list[_Pair]) -> bool:
 def _is_exact(wrap: _Wrap, pairs: list[_Pair], broken: list[_Pair]) -> bool:
     """The proof that is asked of text with no marked paragraphs, which cut snippets can resemble."""
     to_the_edge = _share([wrap.measure(line) >= wrap.width - 1 for line, _ in broken])
-    if _share([wrap.room(*pair) <= 0 for pair in broken]) < 0.96 or (to_the_edge > 0.8 and len(broken) > 4):
+    if _share([wrap.room(*pair) <= 0 for pair in broken]) < 0.98 or (to_the_edge > 0.8 and len(broken) > 4):
         return False
     if _share([bool(_HANGUL.search(line)) for line, _ in broken]) > 0.5:
-        return len(broken) >= 25  # with no capitals to go by, it takes more lines to rule out chance
+        return len(broken) >= 50  # with no capitals to go by, it takes more lines to rule out chance
     openings = [pairs[0][0], *(following for line, following in pairs if ends_sentence(line))]
-    return len(broken) >= 3 and _share([not _STARTS_LOWER.match(line) for line in openings]) > 0.7
+    return len(broken) >= 3 and _share([bool(_CAPITAL.match(line)) for line in openings]) > 0.7
 
 
 def _fits(wrap: _Wrap, paragraphs: list[list[str]], *, marked: bool) -> bool:

@@ -43,7 +43,7 @@ _KINDS = (
     Kind(_zip_with(rb"mimetype[\w/.]{,40}\.spreadsheet"), "an OpenDocument workbook", _AS_TABLE),
     Kind(_zip_with(rb"mimetype[\w/.]{,40}opendocument"), "an OpenDocument file", _AS_DOCUMENT),
     Kind(_ZIP, "a zip archive or a workbook cut short", "Unpack it, or copy it again"),
-    Kind(rb"(%s.*?)?HWP Document File[ \0][V\0]" % _OLE, "an HWP document", _AS_DOCUMENT),
+    Kind(rb"(%s.*?)?HWP Document File( V\d|\0)" % _OLE, "an HWP document", _AS_DOCUMENT),
     Kind(_ole_with("EncryptedPackage"), "an encrypted Office file", "Save a copy without the password"),
     Kind(_ole_with("WordDocument"), "an old Word document (.doc)", _AS_DOCUMENT),
     Kind(_ole_with("Workbook"), "an old Excel workbook (.xls)", _AS_TABLE),

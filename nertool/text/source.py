@@ -90,12 +90,6 @@ class Encoding:
         self.name, self.refusal = name, f"this is not {name} text. {remedy}"
         self.is_utf8 = codecs.lookup(name).name.startswith("utf-8")
 
-    def to_utf8(self, data: bytes) -> bytes:
-        """A whole file's bytes as a `Source` would give them, but for their line ends."""
-        if not self.is_utf8:
-            data = data.decode(self.name, "nertool.mark").encode("utf-8", "surrogatepass")
-        return data.removeprefix(codecs.BOM_UTF8)
-
     def check(self, text: str, line: int) -> None:
         """Refuse text, which starts at that line, if it has bytes that were not decoded."""
         if fault := _MISDECODED.search(text):

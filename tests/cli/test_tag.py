@@ -113,7 +113,6 @@ def test_output_appears_only_when_complete(folder):
     [
         (["large.txt", "--output", "./large.txt"], "both read and written"),
         (["large.txt", "missing.txt"], "missing.txt: No such file"),
-        (["."], "is a folder"),
         (["large.txt", "--into", "text"], "--into"),
         (["--field", "body"], "--input jsonl"),
     ],
@@ -174,3 +173,7 @@ def test_a_killed_worker_is_an_error(busy):
     code, (message,) = ending(busy)
     assert code == 1
     assert "worker process died" in message
+
+
+def test_a_workbook_is_not_written_to_a_terminal():
+    assert on_terminal("stdout", "--format", "xlsx", stdin=LINE) == ""

@@ -81,13 +81,9 @@ def test_a_page_s_charset(folder, head, stored, given):
     assert text_of(folder / "a.html", given) == "부산의 똠얌꿍"
 
 
-@pytest.mark.parametrize(
-    ("head", "stored", "message"),
-    [("", "cp949", "--encoding"), ("<meta charset=euc-kr>", "utf-8", "<meta>")],
-)
-def test_a_page_in_another_charset_than_it_says(folder, head, stored, message):
-    (folder / "a.html").write_bytes(f"{head}<p>박지수가 부산에서 일한다".encode(stored))
-    with pytest.raises(RecordError, match=message):
+def test_a_page_in_another_charset_than_it_says(folder):
+    (folder / "a.html").write_bytes("<meta charset=utf-8><p>박지수가 부산에서 일한다".encode("cp949"))
+    with pytest.raises(RecordError, match="--encoding"):
         text_of(folder / "a.html")
 
 

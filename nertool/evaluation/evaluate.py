@@ -39,11 +39,14 @@ def evaluate(settings: EvaluateSettings, workspace: Workspace) -> Evaluation:
     elif unscored := sorted({scored_as[label] for label in labels_in(predictions.documents)} - kept):
         notes.append(f"The gold has no {', '.join(unscored)}, so those predictions are not scored.")
 
-    def as_scored(predicted: Sequence[Document]) -> tuple[list[Document], ...]:
+    def as_scored(predicted: Sequence[Document]) -> tuple[list[Document], list[Document]]:
         sides = settled(
             *([each.relabelled(scored_as.get) for each in side] for side in (gold.documents, predicted))
         )
-        return tuple([each.relabelled(lambda x: x if x in kept else None) for each in side] for side in sides)
+        answers, guesses = (
+            [each.relabelled(lambda x: x if x in kept else None) for each in side] for side in sides
+        )
+        return answers, guesses
 
     answers, guesses = as_scored(predictions.documents)
     aliases = {old: new for old, new in sorted(scored_as.items()) if old != new and new in kept}

@@ -55,7 +55,9 @@ class Splitter:
         return inside
 
 
-def _morphemes(texts: Sequence[str], tokens: Sequence[Sequence[Token] | None] | None) -> list[Sequence[Token]]:
+def _morphemes(
+    texts: Sequence[str], tokens: Sequence[Sequence[Token] | None] | None
+) -> list[Sequence[Token]]:
     """The given morphemes, and an analyser's for the texts that have none."""
     given = [some if some and some[0].pos else None for some in tokens or [None] * len(texts)]
     if all(given):

@@ -99,7 +99,9 @@ def _by_content(value: Any, workspace: Workspace) -> Any:
     if value == BUILTIN:
         paths = [model_folder(BUILTIN, lang, workspace) for lang in LANGS]
     return [
-        _content(path) for path in dict.fromkeys([*paths, Path(value).expanduser()]) if os.path.exists(path)  # noqa: PTH110 - the value may be too long for a path
+        _content(path)
+        for path in dict.fromkeys([*paths, Path(value).expanduser()])
+        if os.path.exists(path)  # noqa: PTH110 - the value may be too long for a path
     ] or value
 
 
@@ -161,8 +163,8 @@ def _perform(settings: Any, workspace: Workspace, watcher: Watcher) -> tuple[Pat
     from nertool.training.train import train
 
     settings = settings.replace(resume=True)
-    fit: Any = {TrainSettings: train, TeachSettings: teach, DistillSettings: distill}[type(settings)]
-    return fit(settings, workspace, watcher), ""
+    fits: dict[Any, Any] = {TrainSettings: train, TeachSettings: teach, DistillSettings: distill}
+    return fits[type(settings)](settings, workspace, watcher), ""
 
 
 def check(pipeline: Pipeline) -> list[Any]:

@@ -3,7 +3,6 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from nertool.crf.scheme import Scheme
 from nertool.nn.network import Network
 from nertool.training.recipes.paper import PaperRecipe
 from nertool.training.train_settings import TrainSettings
@@ -30,8 +29,8 @@ FEATURE_EMBEDDINGS = 102_000
 
 
 def paper_network(variant, width, **sizes):
-    shape = TrainSettings(**sizes).over(PaperRecipe().architecture(variant))
-    return Network(shape, SimpleNamespace(width=width), Scheme(["PER", "LOC", "ORG", "MISC"], "BI"))
+    shape = TrainSettings(**sizes).over(PaperRecipe().architecture(variant, "word"))
+    return Network(shape, SimpleNamespace(width=width), ["PER", "LOC", "ORG", "MISC"], "BI")
 
 
 @pytest.mark.parametrize("variant", TABLE_3)
@@ -49,7 +48,7 @@ def test_scores_are_a_linear_layer_over_the_cells_reading_windows_each_way(varia
     torch.manual_seed(0)
     network = paper_network(variant, 3, hidden=4, activation="tanh")
     embedded, lengths = torch.randn(2 + 6 + 2, 3, 3), [6, 1, 4]
-    scores = network(embedded, torch.tensor(lengths))
+    scores, _ = network(embedded, torch.tensor(lengths))
     for row, length in enumerate(lengths):
         xs = torch.stack([embedded[step : step + 5, row].flatten() for step in range(length)])[:, None]
         states = [network.cells[0](xs) if network.cells else torch.tanh(network.hidden(xs))]

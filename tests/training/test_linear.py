@@ -40,7 +40,7 @@ def test_stored_weights_give_crfsuites_own_probabilities(tmp_path, monkeypatch):
     values, vectors = recogniser.scorer.features(units)
     assert values[-1, 0] == values[-1, 2] != values[-1, 1]  # the learnt parts of speech: NNP VBD NNP
     items = list(linear._items(values, vectors, neighbours(units.bounds)))
-    ((batch, lattice),) = recogniser._lattices(Batch.of_texts(texts), units)
+    ((batch, lattice, _),) = recogniser.lattices(Batch.of_texts(texts), units)
     peer = pycrfsuite.Tagger()
     peer.open(str(tmp_path / "kept"))
     for first, last in pairwise(units.bounds):

@@ -50,7 +50,8 @@ class _Labeller:
             )
             for each in settings.all_teachers
         ]
-        for source in (*settings.raw, *settings.gold):
+        sources: list[RawSource | GoldSource] = [*settings.raw, *settings.gold]
+        for source in sources:  # refused before any work
             self._asked(source)
 
     def _asked(self, source: RawSource | GoldSource) -> list[Voice]:

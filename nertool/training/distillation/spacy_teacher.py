@@ -41,9 +41,13 @@ class SpacyTeacher:
             meta = load_meta((get_package_path(name) if is_package(name) else Path(name)) / "meta.json")
         except (OSError, ValueError) as error:
             raise NertoolError(f"{name!r} is neither an installed spaCy pipeline nor its folder.") from error
-        self.lang, self.labels = meta["lang"], meta.get("labels", {}).get("ner", [])
+        by_pipe = meta.get("labels", {})
+        self.lang, self.labels = (
+            meta["lang"],
+            sorted({*by_pipe.get("ner", ()), *by_pipe.get("entity_ruler", ())}),
+        )
         self.identity = f"{PREFIX}{meta['lang']}_{meta['name']}-{meta['version']}"
-        if not is_package(name) and meta["version"] == "0.0.0":  # a user's own, which nobody has numbered
+        if not is_package(name) and meta.get("author") != "Explosion":  # a user's own may change unnumbered
             self.identity += digest(Path(name))
 
     @cached_property
@@ -52,7 +56,7 @@ class SpacyTeacher:
 
         pipeline = spacy.load(self._name, exclude=_UNUSED)
         if pipeline.has_pipe("transformer") and has_fast_bfloat16(torch.device("cpu")):
-            _use_bfloat16(pipeline.get_pipe("transformer").model)  # type: ignore[attr-defined]
+            _use_bfloat16(pipeline.get_pipe("transformer").model)
         return pipeline
 
     def opinions(self, paragraphs: Sequence[str]) -> list[Opinion]:

@@ -22,7 +22,7 @@ class ModelTeacher:
 
     def __init__(self, model: Model) -> None:
         self.identity, self._model = model.config.checksum, model
-        self.lang, self.labels = model.lang, model.labels
+        self.lang, self.labels = str(model.lang), model.labels
 
     def opinions(self, paragraphs: Sequence[str]) -> list[Opinion]:
         return opinions_of(self._model.recogniser, paragraphs)
@@ -33,8 +33,7 @@ class TaughtTeacher:
 
     def __init__(self, folder: Path, device: str) -> None:
         config, self._folder, self._device = TeacherConfig.read(folder), folder, choose_device(device)
-        self.identity, self.labels = config.digest, config.labels
-        self.lang: str = config.lang
+        self.identity, self.lang, self.labels = config.digest, str(config.lang), config.labels
 
     @cached_property
     def _recogniser(self) -> Recogniser:

@@ -1,6 +1,5 @@
 """A Hugging Face encoder under a small tagger of nertool's own units, so an entity may end inside a piece."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -83,10 +82,10 @@ class EncoderTagger(nn.Module):
         self.tokenizer.save_pretrained(folder)
         save_file(self.head.state_dict(), folder / _HEAD)
 
-    def layers(self) -> Sequence[nn.Module]:
+    def layers(self) -> list[nn.Module]:
         count = self.encoder.config.num_hidden_layers
         return next(
-            (m for m in self.encoder.modules() if isinstance(m, nn.ModuleList) and len(m) == count), []
+            (list(m) for m in self.encoder.modules() if isinstance(m, nn.ModuleList) and len(m) == count), []
         )
 
     def transitions(self) -> np.ndarray:

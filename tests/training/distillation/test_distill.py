@@ -8,10 +8,15 @@ from nertool.document import Document
 from nertool.errors import NertoolError
 from nertool.progress import Watcher
 from nertool.training.distillation.distill import distill
-from nertool.training.distillation.distill_settings import DistillSettings, GoldSource, RawSource
-from nertool.training.distillation.opinions import Ensemble
+from nertool.training.distillation.distill_settings import (
+    DistillSettings,
+    GoldSource,
+    RawSource,
+    TeacherSource,
+)
+from nertool.training.distillation.ensemble import Voice, mean_opinion
 from nertool.training.distillation.raw_text import Exclusions, sample_texts
-from nertool.training.distillation.teachers import ModelTeacher
+from nertool.training.distillation.teachers import ModelTeacher, open_teacher
 from nertool.training.distillation.transformer_teacher import TransformerTeacher
 from nertool.training.partial_gold import PartialGold
 from nertool.workspace import Workspace
@@ -32,6 +37,11 @@ class ListTeacher:
         return [[(*w.span(), self.names[w[0]], 1.0) for w in some if w[0] in self.names] for some in words]
 
 
+def opinions(teachers, student_labels, tmp_path, texts, **conventions):
+    source = TeacherSource(name="teacher", **conventions)
+    return mean_opinion([Voice(each, source, student_labels, tmp_path / "cache") for each in teachers], texts)
+
+
 def likely(entities):
     return [(each.text, each.label) for each in entities if (each.score or 1) > 0.5]
 
@@ -40,19 +50,50 @@ def test_teachers_share_the_say_on_the_labels_that_they_know_and_see_a_paragraph
     first = ListTeacher("a", {"Ana": "PERSON", "Lima": "GPE", "May": "DATE"})
     second = ListTeacher("b", {"Ana": "PER", "Lima": "PER"})
     for text in ("Ana left Lima in May", "Hi\nAna left Lima in May"):
-        (found,) = Ensemble([first, second], LABELS, tmp_path / "cache").label([text])
+        (found,) = opinions([first, second], LABELS, tmp_path, [text])
         assert all(each.text == text[each.start : each.end] for each in found)
         assert [(*each[:2], each.score) for each in found] == [
             ("Ana", "PER", 1),
-            ("Lima", "LOC", 1),
-            ("Lima", "PER", 0.5),
+            ("Lima", "LOC", pytest.approx(2 / 3)),
+            ("Lima", "PER", pytest.approx(1 / 3)),
         ]
     assert first.asked == second.asked == ["Ana left Lima in May", "Hi"]
 
 
+def test_a_weight_is_a_teachers_say(tmp_path):
+    teachers = {3: ListTeacher("a", {"Ana": "PER"}), 1: ListTeacher("b", {"Bob": "PER"})}
+    voices = [
+        Voice(teacher, TeacherSource(name="teacher", weight=weight), LABELS, tmp_path / "cache")
+        for weight, teacher in teachers.items()
+    ]
+    assert [each.score for each in mean_opinion(voices, ["Ana and Bob"])[0]] == [0.75, 0.25]
+
+
+def test_a_spacy_pipeline_teaches_by_the_students_conventions(tmp_path):
+    import spacy
+
+    names = {"the Andes": "FAC", "Ana's": "PERSON", "40 million": "MONEY", "three": "CARDINAL"}
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("entity_ruler").add_patterns([{"label": b, "pattern": a} for a, b in names.items()])
+    pipeline.to_disk(tmp_path / "ruler")
+    teacher = open_teacher(f"spacy:{tmp_path / 'ruler'}", "en", "cpu", Workspace(tmp_path))
+    (found,) = opinions(
+        [teacher],
+        ["LOC", "MONEY", "PER"],
+        tmp_path,
+        ["Ana's three huts in the Andes cost $40 million"],
+        labels={"FAC": "LOC"},
+        trim={"PER|LOC": "the |'s"},
+        extend={"MONEY": "[$]"},
+    )
+    assert likely(found) == [("Ana", "PER"), ("Andes", "LOC"), ("$40 million", "MONEY")]
+    with pytest.raises(NertoolError, match="neither an installed"):
+        open_teacher("spacy:nothing_here", "en", "cpu", Workspace(tmp_path))
+
+
 def test_labels_that_teacher_and_student_both_keep_apart_stay_apart(tmp_path):
     teacher = ListTeacher("a", {"Lima": "GPE", "Andes": "LOC"})
-    (found,) = Ensemble([teacher], ["GPE", "LOC"], tmp_path / "cache").label(["Lima and the Andes"])
+    (found,) = opinions([teacher], ["GPE", "LOC"], tmp_path, ["Lima and the Andes"])
     assert likely(found) == [("Lima", "GPE"), ("Andes", "LOC")]
 
 
@@ -60,10 +101,8 @@ def test_annotations_overrule_the_teacher_only_on_the_labels_that_the_corpus_has
     path = tmp_path / "gold.txt"
     path.write_text("<Ana Ruiz:person> met a <Peruvian:place> , Bob and a Dane in <Jordan:brand>\n")
     names = {"Peruvian": "MISC", "Bob": "PER", "Dane": "MISC", "Jordan": "LOC"}
-    gold = PartialGold(GoldSource(path=path, labels={"person": "PER", "place": "LOC|MISC"}), LABELS)
-    (opinion,) = Ensemble([ListTeacher("a", names)], LABELS, tmp_path / "cache").label(
-        [gold.documents[0].text]
-    )
+    gold = PartialGold.read(GoldSource(path=path, labels={"person": "PER", "place": "LOC|MISC"}), LABELS)
+    (opinion,) = opinions([ListTeacher("a", names)], LABELS, tmp_path, [gold.documents[0].text])
     assert likely(gold.completed(gold.documents[0], opinion).entities) == [
         ("Ana Ruiz", "PER"),
         ("Peruvian", "MISC"),
@@ -79,7 +118,7 @@ def test_a_model_teaches_what_it_would_tag():
         ModelTeacher(tagger.models["en"]).opinions(texts), tagger.tag(texts), strict=True
     ):
         assert document.entities
-        assert set(opinion) >= {(e.start, e.end, e.label, e.score) for e in document.entities}
+        assert {each[:3] for each in opinion} >= {(e.start, e.end, e.label) for e in document.entities}
 
 
 @pytest.mark.parametrize("spelling", ["{0}-{1}", "{1}-{0}"])
@@ -113,8 +152,10 @@ def test_a_transformers_word_pieces_are_lined_up_with_words(tmp_path, spelling):
     vocabulary = {piece: number for number, piece in enumerate(pieces)}
     transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(tmp_path)
 
-    ensemble = Ensemble([TransformerTeacher(str(tmp_path), "en", "cpu")], ["LOC", "PER"], tmp_path / "cache")
-    short, compound, long = ensemble.label(["Ana Ruiz met Lima", " Lima‐based Ana", "met " * 700 + "Lima"])
+    teacher = TransformerTeacher(str(tmp_path), "en", "cpu")
+    short, compound, long = opinions(
+        [teacher], ["LOC", "PER"], tmp_path, ["Ana Ruiz met Lima", " Lima‐based Ana", "met " * 700 + "Lima"]
+    )
     assert likely(short) == [("Ana Ruiz", "PER"), ("Lima", "LOC")]
     assert likely(compound) == [("Lima‐based", "LOC"), ("Ana", "PER")]
     assert likely(long) == [("Lima", "LOC")]

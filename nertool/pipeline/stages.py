@@ -15,6 +15,7 @@ from nertool.errors import NertoolError, require
 from nertool.evaluation.evaluate import evaluate
 from nertool.evaluation.request import EvaluateSettings
 from nertool.pipeline.embed import EmbedSettings, embed
+from nertool.pipeline.fill import FillSettings, fill
 from nertool.pipeline.pipeline_files import Pipeline
 from nertool.pipeline.prepare import DATA, PrepareSettings, prepare
 from nertool.progress import SILENT, Watcher
@@ -31,6 +32,7 @@ from nertool.workspace import Workspace, renew
 
 _KINDS: dict[str, type[Settings]] = {
     "embed": EmbedSettings,
+    "fill": FillSettings,
     "prepare": PrepareSettings,
     "train": TrainSettings,
     "teach": TeachSettings,
@@ -105,6 +107,8 @@ def _by_content(value: Any, workspace: Workspace) -> Any:
 def _implied_inputs(settings: Any, workspace: Workspace) -> list[str | Path]:
     """What a stage reads in place of a key that it leaves out."""
     match settings:
+        case FillSettings():
+            return [settings.templates_file]
         case PrepareSettings(sources=[]):
             return [DATA]
         case EvaluateSettings(model=None, pred=None, gold=None):
@@ -140,6 +144,9 @@ def _perform(settings: Any, workspace: Workspace, watcher: Watcher) -> tuple[Pat
     match settings:
         case EmbedSettings():
             embed(settings)
+            return settings.out, ""
+        case FillSettings():
+            fill(settings)
             return settings.out, ""
         case PrepareSettings():
             first, *others = prepare(settings, workspace)

@@ -114,10 +114,12 @@ LAST_RUN = rf"(?:{listed(ABBREVIATIONS)}\.(?!\.)|(?<!')[A-Za-z]\.(?!\.)|{RUN})"
 WORD = re.compile(
     rf"(?:{CLITIC}(?:{JOINER})?|(?=[A-Za-z0-9]))(?:(?<![A-Za-z0-9])(?:{RUN}(?:{JOINER}))*{LAST_RUN})?|(\S)\1*"
 )
+NUMBER_AFTER_WORD = re.compile("(?<=[A-Za-z][a-z])(?=[0-9])")  # where that word is cut once more
 
 
 @settings(seeded, max_examples=600)
 @given(text=made_of("Mr", "U", "S", "s", "ll", "Ana", "co", "3", "14", " ", " ", *".,:'&_-"))
 def test_the_tokeniser_agrees_with_a_plain_regular_expression(text):
     text += " end"
-    assert [word.form for word in word_tokens([text])[0]] == [word[0] for word in WORD.finditer(text)]
+    wanted = [part for word in WORD.finditer(text) for part in NUMBER_AFTER_WORD.split(word[0])]
+    assert [word.form for word in word_tokens([text])[0]] == wanted

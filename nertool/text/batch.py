@@ -74,7 +74,7 @@ class Batch(NamedTuple):
         )
 
     def by_language(self) -> tuple["Batch", np.ndarray]:
-        """The batch with each text cut where its paragraphs change language; and each whole text's language."""
+        """The texts, cut where their paragraphs change language; and each whole text's language."""
         chars = self.chars
         starts = (chars.gaps >= NEWLINE).nonzero()[0]
         if self.tokens or (chars.gaps.take(starts) == BREAK).all():

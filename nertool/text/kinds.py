@@ -1,4 +1,4 @@
-"""The kinds of character and of gap. Stored models' features depend on the numbers of the characters' kinds."""
+"""The kinds of character and of gap. Stored models' features depend on the characters' numbers."""
 
 # Those from LOWER up make words.
 SPACE, IGNORED, MARK, SYMBOL, LOWER, UPPER, DIGIT, HANGUL, HANJA, FOREIGN = range(1, 11)

@@ -79,8 +79,9 @@ def _by_script(chars: Characters) -> np.ndarray:
 def languages(texts: Sequence[str], chars: Characters) -> np.ndarray:
     """Each text's index into LANGUAGES. A text with no letters counts as English."""
     found = _by_script(chars)
-    latin = (found == ENGLISH).nonzero()[0].tolist()
-    found[[index for index in latin if is_other_language(texts[index])]] = OTHER
+    for index in (found == ENGLISH).nonzero()[0].tolist():
+        if is_other_language(texts[index]):
+            found[index] = OTHER
     return found
 
 

@@ -9,8 +9,8 @@ _NARROWEST_PROSE, _NARROWEST_ANYTHING, _WIDEST = 40, 55, 130
 _FULL = 0.85  # of the widest line near it; lines of proportional type differ that much
 
 
-def judge_line_breaks(kinds: np.ndarray, gaps: np.ndarray) -> None:
-    """Change each NEWLINE among `gaps` that the lines around it explain."""
+def judge_line_breaks(kinds: np.ndarray, gaps: np.ndarray, cells: np.ndarray) -> None:
+    """Change each NEWLINE among `gaps` that the lines around it explain. `cells` follow a tab in a line."""
     words = (gaps != JOINED).nonzero()[0]
     lines = (gaps.take(words) >= NEWLINE).nonzero()[0]
     first_kinds = kinds.take(words[:-1])
@@ -29,6 +29,9 @@ def judge_line_breaks(kinds: np.ndarray, gaps: np.ndarray) -> None:
     is_full = widths[before] + word_widths.take(lines.take(after)) > _FULL * widest
     narrowest = np.where(plain_words[before] + plain_words[after] > 2, _NARROWEST_PROSE, _NARROWEST_ANYTHING)
     wraps = is_full & (widths[before] >= narrowest) & (widest <= _WIDEST)
+    is_cell = np.isin(words.take(lines), cells)
+    row_before, row_after = is_cell[before], is_cell[after + 1]
+    wraps &= ~(row_before & row_after)  # one alone may be the first line of a numbered paragraph
     in_list = (plain_words[before] == 0) & (plain_words[after] < 2)
-    parts = in_list | (widths[before] > _WIDEST) | (widths[after] > _WIDEST)
+    parts = in_list | row_before | row_after | (widths[before] > _WIDEST) | (widths[after] > _WIDEST)
     gaps[words.take(lines.take(after))] = np.select([wraps, parts], [BLANK, PARTING], NEWLINE)

@@ -34,6 +34,6 @@ def without_markup(text: str) -> str:
         text = re.sub(_TAG, _hidden_tag, text)
     if "&" in text:
         text = re.sub(_ENTITY, _shown_entity, text)
-    if "m²" in text or "m³" in text:
+    if "²" in text or "³" in text:
         text = re.sub(_POWER, _PART_OF_LETTER, text)
     return text

@@ -144,14 +144,14 @@ def normalise(texts: Sequence[str]) -> Characters:
     kinds = (described >> _KIND_SHIFT).astype(np.uint8)
     visible = (kinds > MARK).nonzero()[0]
     starts, ends, codes = visible - 1, visible, described.take(visible)
-    gaps = np.append(kinds.take(starts) == SPACE, True).view(np.uint8)
+    gaps = np.concatenate([kinds.take(starts) == SPACE, [True]]).view(np.uint8)
     if len(hidden := (kinds - np.uint8(IGNORED) <= MARK - IGNORED).nonzero()[0]):
         ends = _mend_around_hidden(padded, kinds, hidden, visible, codes, gaps)
     origins = np.zeros(len(texts) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, out=origins[1:])
+    (np.fromiter(map(len, texts), np.int64, len(texts)) + 1).cumsum(out=origins[1:])
     kinds, bounds = (codes >> _KIND_SHIFT).astype(np.uint8), starts.searchsorted(origins)
     chars = Characters(codes & _CODE_MASK, kinds, gaps, starts, ends, origins[:-1], bounds, text)
-    _widen_gaps(chars, written)
+    _widen_gaps(chars, written[1:-1])
     return chars
 
 
@@ -176,35 +176,33 @@ def _mend_around_hidden(
     return ends
 
 
-def _places(written: np.ndarray, text: str, characters: str) -> np.ndarray:
-    """Where any of some rare characters stand in the text."""
-    present = [ord(each) for each in characters if each in text]
-    return (
-        np.logical_or.reduce([written == code for code in present]).nonzero()[0] - 1 if present else _NOWHERE
-    )
+def _following(chars: Characters, written: np.ndarray, wanted: str) -> np.ndarray:
+    """The first visible character from each place where one of some rare characters is written."""
+    present = [written == ord(each) for each in wanted if each in chars.text]
+    return chars.starts.searchsorted(np.logical_or.reduce(present).nonzero()[0]) if present else _NOWHERE
 
 
 def _widen_gaps(chars: Characters, written: np.ndarray) -> None:
-    """Tell apart the gaps that are more than a space. `written` is the text with one more code at each end."""
-    gaps, text = chars.gaps, chars.text
-    if "   " in text:
-        wide = (chars.starts[1:] - chars.ends[:-1] > 2).nonzero()[0]
-        gaps[wide[(written.take(chars.ends.take(wide)[:, None] + [1, 2, 3]) == ord(" ")).all(axis=1)] + 1] = (
-            WIDE
-        )
-    if len(dashes := chars.starts.searchsorted(_places(written, text, "—―–"))):
-        is_range = written.take(chars.starts.take(dashes) + 1) == ord("–")  # `1990–95`, `Paris–Lyon`
-        dashes = dashes[~is_range | (chars.kinds.take(dashes + 1, mode="clip") == LOWER)]
-        np.maximum.at(gaps, np.append(dashes, dashes + 1), BLANK)
-    has_lines = text.count("\n") >= len(chars.origins) or any(each in text for each in _LINE_ENDS[1:])
-    if has_lines:
-        after = chars.starts.searchsorted(_places(written, f"\n{text}", _LINE_ENDS))
-        gaps[after] = NEWLINE
-        gaps[after[1:][np.diff(after) == 0]] = PARTING
-    gaps[chars.starts.searchsorted(_places(written, text, _PARTERS))] = PARTING
+    """Tell apart the gaps that are more than a space. `written` is the codes of `chars.text`."""
+    gaps = chars.gaps
+    if len(wide := (chars.starts[1:] - chars.ends[:-1] > 2).nonzero()[0]):
+        is_spaces = (written.take(chars.ends.take(wide)[:, None] + [0, 1, 2]) == ord(" ")).all(axis=1)
+        gaps[wide[is_spaces] + 1] = WIDE
     gaps[chars.bounds] = BREAK
-    if has_lines and len(chars.codes):
-        judge_line_breaks(chars.kinds, gaps)
+    if len(dashes := _following(chars, written, "—―–")):
+        is_range = written.take(chars.starts.take(dashes)) == ord("–")  # `1990–95`, `Paris–Lyon`
+        goes_on = (chars.kinds.take(dashes + 1, mode="clip") == LOWER) & (gaps.take(dashes + 1) != BREAK)
+        dashes = dashes[~is_range | goes_on]
+        np.maximum.at(gaps, np.append(dashes, dashes + 1), BLANK)
+    lines, tabs = _following(chars, written, _LINE_ENDS), _following(chars, written, _PARTERS)
+    lines, tabs = lines[gaps.take(lines) != BREAK], tabs[gaps.take(tabs) != BREAK]
+    if not len(lines):
+        gaps[tabs] = PARTING
+        return
+    gaps[lines] = NEWLINE
+    cells = tabs[gaps.take(tabs) != NEWLINE]
+    gaps[lines[1:][np.diff(lines) == 0]] = gaps[tabs] = PARTING
+    judge_line_breaks(chars.kinds, gaps, cells)
 
 
 def _compose(text: str, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -1,5 +1,8 @@
 """Where sentences start. In doubt there is no cut, since a cut can break a name and a long sentence can't."""
 
+from functools import reduce
+from operator import or_
+
 import numpy as np
 
 from nertool.text.kinds import HANGUL, JOINED, LOWER, PARTING, SYMBOL
@@ -7,15 +10,18 @@ from nertool.text.units import Units
 
 
 def _is_any(codes: np.ndarray, options: str) -> np.ndarray:
-    return np.logical_or.reduce([codes == ord(option) for option in options])
+    return reduce(or_, [codes == ord(option) for option in options])
 
 
 def sentence_starts(units: Units, *, korean: bool) -> np.ndarray:
     """True for each unit that starts a sentence, with a last True."""
     starts = units.gaps >= PARTING
     first = units.edges[:-1]
-    codes, kinds = units.chars.codes.take(first), units.chars.kinds.take(first)
-    stops = (_is_any(codes, ".!?") & ~starts[:-1]).nonzero()[0]
+    codes = units.chars.codes.take(first)
+    stops = (_is_any(codes, ".!?") & ~(starts[:-1] | starts[1:])).nonzero()[0]
+    if not len(stops):
+        return starts
+    kinds = units.chars.kinds.take(first)
     before = kinds.take(stops - 1)
     after = stops + 1
     for _ in range(2):  # closing quotes and brackets stay with their sentence

@@ -90,9 +90,12 @@ class _Marks:
 
     def closes_initial(self) -> np.ndarray:
         """`J.` `Smith`, `U.S.`; but not the full stop of a text that ends `plan B.`, nor that of `Ana's.`"""
+        initial = self.dot & self.letter_before & (self.length_before == 1)
+        if not initial.any():
+            return initial
         ends_text = (self._gap(1) >= PARTING) & (self._gap(-1) < PARTING) & (self._code(-2) != ord("."))
         after_clitic = (self._gap(-1) == JOINED) & (self._code(-2) == ord("'"))
-        return self.dot & self.letter_before & (self.length_before == 1) & ~ends_text & ~after_clitic
+        return initial & ~ends_text & ~after_clitic
 
     def closes_abbreviation(self) -> np.ndarray:
         """`Mr.`, `Corp.`"""
@@ -103,6 +106,8 @@ class _Marks:
 def _numbers_after_words(chars: Characters) -> np.ndarray:
     """`Voss` `1`, `iPhone` `15`: the network decides whether it is a footnote or part of the name."""
     digits = (chars.kinds[2:] == DIGIT).nonzero()[0]
+    if not len(digits):
+        return digits
     before = chars.kinds.take(digits)
     follows_word = (chars.kinds.take(digits + 1) == LOWER) & ((before == LOWER) | (before == UPPER))
     return digits[follows_word & (chars.gaps.take(digits + 1) == JOINED)] + 2
@@ -111,9 +116,12 @@ def _numbers_after_words(chars: Characters) -> np.ndarray:
 def word_starts(chars: Characters) -> np.ndarray:
     """Like `run_starts`, but `U.S.`, `Mr.`, `3.5`, `AT&T`, `O'Neill` and `'s` are single words."""
     starts = run_starts(chars)
-    marks = _Marks(chars, starts)
-    inside = marks.inside_number() | marks.inside_name() | marks.inside_dotted_word()
-    starts[marks.at[inside | marks.closes_initial() | marks.closes_abbreviation()]] = False
-    starts[marks.at[inside | marks.opens_clitic] + 1] = False
+    if (chars.kinds == SYMBOL).any():
+        marks = _Marks(chars, starts)
+        if marks.after.any():
+            inside = marks.inside_number() | marks.inside_name() | marks.inside_dotted_word()
+            starts[marks.at[inside]] = starts[marks.at[inside | marks.opens_clitic] + 1] = False
+        if marks.dot.any():
+            starts[marks.at[marks.closes_initial() | marks.closes_abbreviation()]] = False
     starts[_numbers_after_words(chars)] = True
     return starts

@@ -3,7 +3,8 @@ import unicodedata
 
 import pytest
 
-from nertool.text.language import detect_languages
+from nertool.text.batch import Batch
+from nertool.text.language import LANGUAGES, detect_languages
 
 LINES = {
     "ko": [
@@ -49,6 +50,11 @@ LINES = {
         "ANA RUIZ FLEW TO 서울 LAST WEEK",
         "President Xi Jinping (習近平) spoke first.",
         "The constant π is irrational.",
+        "Ursula von der Leyen met Oscar de la Renta",
+        "Los Angeles hosts Las Vegas on Sunday",
+        "Crème brûlée, café au lait and a soufflé to follow",
+        "She sang Non, je ne regrette rien at the end of the show.",
+        "im tired lets go home",
     ],
     "und": [
         "Президент прибыл в Москву",
@@ -60,6 +66,12 @@ LINES = {
         "وصل الرئيس إلى القاهرة",
         "Η Αθήνα είναι μεγάλη",
         "กรุงเทพเป็นเมืองหลวง",
+        "Nous avons passé une semaine à Lyon.",
+        "Le conseil municipal a voté contre le projet.",
+        "Wir fahren am Freitag mit dem Zug nach Bremen.",
+        "Die Firma sucht eine neue Leiterin für das Werk.",
+        "Los precios subieron por la falta de lluvia.",
+        "Mi hermana trabaja en un hospital de Quito.",
     ],
 }
 CASES = [(line, lang) for lang, lines in LINES.items() for line in lines]
@@ -77,3 +89,24 @@ def test_neighbours_change_nothing():
     rng.shuffle(lines)
     assert detect_languages(lines) == [detect_languages([line])[0] for line in lines]
     assert detect_languages([]) == []
+
+
+ENGLISH, KOREAN = "The shop opens at nine.", "가게는 아홉 시에 문을 엽니다."
+FRENCH = "Le magasin est ouvert dans une heure."
+
+
+@pytest.mark.parametrize(
+    ("pieces", "langs", "whole"),
+    [
+        ([f"{ENGLISH}\n\n", KOREAN], "en ko", "ko"),
+        ([f" {KOREAN}\n", f"{ENGLISH}\n\n{ENGLISH}\t{ENGLISH}\n"], "ko en", "en"),
+        ([f"{ENGLISH}\n\n{ENGLISH}\n\n", FRENCH], "en und", "en"),
+        ([f"2024\n\n{KOREAN}\n\n3,500"], "ko", "ko"),
+        ([f"Bonjour Claire\n\n{FRENCH}"], "und", "und"),
+    ],
+)
+def test_a_text_is_cut_where_its_paragraphs_change_language(pieces, langs, whole):
+    batch, wholes = Batch.of_texts(["", "".join(pieces)]).by_language()
+    assert list(batch.texts) == pieces
+    assert [LANGUAGES[index] for index in batch.langs] == langs.split()
+    assert [LANGUAGES[index] for index in wholes] == ["en", whole]

@@ -19,12 +19,12 @@ VISIBLE = {char: char for char in "aZ7.-부산美ㅋЖ😀\ud83d\udc00"} | {
     "❤\ufe0f": "❤",
     "’": "'",
     "”": '"',
-    "—": "-",
+    "‑": "-",
     "Ａ": "A",
     "\uf90a": "金",
 }
-SPACES = [*" \t\n\r\0\x1b\x85\xa0\u2009\u2028\u3000\u3164"]
-INVISIBLE = [*"\u200b\u200d\u200e\xad\u2060\ufeff"]
+SPACES = [*" \r\0\x1b\xa0\u2009\u3000\u3164"]
+INVISIBLE = [*"\u200b\u200d\u200e\xad\u2060\ufeff¹†®™"]
 
 
 @pytest.mark.parametrize("plain", [True, False], ids=["single code points", "marks and invisibles"])

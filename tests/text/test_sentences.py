@@ -35,6 +35,12 @@ def test_news_prose(marked):
 
 
 @pytest.mark.parametrize("korean", [False, True])
+@pytest.mark.parametrize("gap", ["\t", "\n\n", "<br>"])
+def test_what_parts_names_ends_a_sentence(gap, korean):
+    assert split([f"it rained{gap}we left"], korean) == ["it rained", "we left"]
+
+
+@pytest.mark.parametrize("korean", [False, True])
 def test_neighbouring_texts_change_nothing(korean):
     rng = random.Random(0)
     texts = ["".join(rng.choices([*'..?")  다', "No", "go"], k=rng.randrange(1, 7))) for _ in range(500)]

@@ -71,12 +71,20 @@ def _alias(label: str, targets: Collection[str]) -> str | None:
     return next((by_capitals[spelling] for spelling in spellings if spelling in by_capitals), None)
 
 
-def choose_labels(asked: Collection[str], label_sets: Collection[Collection[str]]) -> list[set[str]]:
-    """For each set, those of its labels that `--labels` means."""
+def _meant(asked: Collection[str], labels: Collection[str], children: bool) -> set[str]:
+    meant = set(match_labels(asked, labels, parents=False).values())
+    wider = set(map(canonical, asked)) if children else set()
+    return meant | {label for label in labels if PARENTS.get(canonical(label).upper()) in wider}
+
+
+def choose_labels(
+    asked: Collection[str], label_sets: Collection[Collection[str]], *, children: bool = False
+) -> list[set[str]]:
+    """For each set, those of its labels that `--labels` means. With `children`, MISC means EVENT too."""
     known = ", ".join(sorted(set().union(*label_sets)))
     if not asked:
         raise NertoolError(f"--labels names no label. Choose from {known}, or leave it out.")
     for name in asked:
-        if not any(match_labels([name], labels, parents=False) for labels in label_sets):
+        if not any(_meant([name], labels, children) for labels in label_sets):
             raise NertoolError(f"--labels: there is no label {name!r}. Choose from {known}.")
-    return [set(match_labels(asked, labels, parents=False).values()) for labels in label_sets]
+    return [_meant(asked, labels, children) for labels in label_sets]

@@ -41,3 +41,11 @@ def test_labels_are_chosen_in_any_spelling():
     assert choose_labels(["LOC"], [{"GPE", "LOC"}]) == [{"LOC"}]
     with pytest.raises(NertoolError, match=r"'PRE'.*LC, PS"):
         choose_labels(["PRE"], [{"PS", "LC"}])
+
+
+def test_a_wide_label_can_choose_its_children():
+    sets = [{"MISC", "EVENT", "WORK_OF_ART", "PER", "MONEY"}, {"PRODUCT", "QT", "PERCENT"}]
+    assert choose_labels(["misc"], sets, children=True) == [{"MISC", "EVENT", "WORK_OF_ART"}, {"PRODUCT"}]
+    assert choose_labels(["QT"], sets, children=True) == [{"MONEY"}, {"QT", "PERCENT"}]
+    assert choose_labels(["EVENT"], sets, children=True) == [{"EVENT"}, set()]
+    assert choose_labels(["MISC"], sets) == [{"MISC"}, set()]

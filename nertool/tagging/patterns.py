@@ -1,7 +1,7 @@
 """The passes that find entities by their form: the built-in identifiers, and the user's own expressions."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from nertool.errors import NertoolError, RecordError, quote
 from nertool.tagging.identifiers import find_identifiers
-from nertool.tagging.spans import Spans
+from nertool.tagging.spans import Match, Spans
 from nertool.text.arrays import owners
 from nertool.text.batch import Batch
 from nertool.text.language import LANGUAGES
@@ -17,9 +17,10 @@ from nertool.text.source import read_lines
 
 _LABEL = r"[^\W\d][\w-]*"
 _CAPITALS = r"[A-Z][A-Z\d_]+"
+_HEADER = r"(?i)(pattern|regex)\W+label|label\W+(pattern|regex)"
 _LINE_FORMS = (
-    rf"(?P<label>{_CAPITALS})[\t ,:;=]+(?P<expression>(?!{_CAPITALS}$)[^\t]*[\\\[(][^\t]*)",
-    rf"(?P<expression>.*\S)(?:\s*\t\s*|\s*[,;]\s*|\s+(?={_CAPITALS}$))(?P<label>{_LABEL})",
+    rf"(?P<expression>.*\S)(?:\s*[\t,;]\s*|\s+(?={_CAPITALS}$))(?P<label>{_LABEL})",
+    rf"(?P<label>{_CAPITALS})[\t ,:;=]+(?P<expression>[^\t]*[\\\[(][^\t]*)",
 )
 
 
@@ -32,7 +33,7 @@ class Identifiers(Struct):
     def __call__(self, batch: Batch, spans: Spans) -> Spans:
         if not (matches := find_identifiers(batch.chars)):
             return spans
-        found = Spans.of(matches).without_overlaps()
+        found = Spans.of(matches)
         langs = batch.langs.take(owners(batch.chars.origins, found.starts))
         pairs = zip(langs.tolist(), found.labels, strict=True)
         shown = np.array([label in self.shown[LANGUAGES[lang]] for lang, label in pairs])
@@ -50,11 +51,7 @@ class Patterns(Struct):
     def read(cls, path: Path) -> "Patterns":
         expressions = []
         for number, line in enumerate(map(str.strip, read_lines(path)), 1):
-            if (
-                not line
-                or line.startswith("# ")
-                or re.fullmatch(r"(?i)(pattern|regex)\W+label|label\W+(pattern|regex)", line)
-            ):
+            if not line or line.startswith("# ") or re.fullmatch(_HEADER, line):
                 continue
             parts = next(filter(None, (re.fullmatch(form, line) for form in _LINE_FORMS)), None)
             if parts is None:
@@ -62,7 +59,7 @@ class Patterns(Struct):
                 raise RecordError(cause, str(path), number)
             try:
                 expressions.append((re.compile(parts["expression"]), parts["label"]))
-            except re.error as error:
+            except (re.error, OverflowError, RecursionError) as error:
                 cause = f"{quote(parts['expression'])} is not a regular expression ({error})"
                 raise RecordError(cause, str(path), number) from error
         if not expressions:
@@ -73,17 +70,15 @@ class Patterns(Struct):
     def labels(self) -> set[str]:
         return {label for _, label in self.expressions}
 
+    def _matches(self, batch: Batch) -> Iterator[Match]:
+        """Without any space at their ends."""
+        for text, origin in zip(batch.texts, batch.chars.origins.tolist(), strict=True):
+            for expression, label in self.expressions:
+                for found in expression.finditer(text):
+                    if size := len(found[0].strip()):
+                        start = origin + found.end() - len(found[0].lstrip())
+                        yield start, start + size, label
+
     def __call__(self, batch: Batch, spans: Spans) -> Spans:
-        matches = [
-            (
-                origin + found.end() - len(found[0].lstrip()),
-                origin + found.start() + len(found[0].rstrip()),
-                label,
-            )
-            for expression, label in self.expressions
-            for text, origin in zip(batch.texts, batch.chars.origins.tolist(), strict=True)
-            for found in expression.finditer(text)
-            if found[0].strip()
-        ]
-        matches.sort(key=lambda match: (match[0], -match[1]))
-        return Spans.of(matches).without_overlaps().over(spans) if matches else spans
+        matches = list(self._matches(batch))
+        return Spans.of(matches).over(spans) if matches else spans

@@ -9,6 +9,8 @@ from msgspec import Struct
 from nertool.text.batch import Batch
 
 SCORE_DIGITS = 3
+Match = tuple[int, int, str]
+"""A start, an end and a label."""
 
 
 class Spans(NamedTuple):
@@ -20,10 +22,14 @@ class Spans(NamedTuple):
     scores: np.ndarray
 
     @classmethod
-    def of(cls, matches: Sequence[tuple[int, int, str]]) -> "Spans":
-        """Certain ones, from the start, end and label of each."""
-        starts, ends, labels = zip(*matches, strict=True)
-        return cls(np.array(starts), np.array(ends), np.array(labels, object), np.ones(len(matches)))
+    def of(cls, matches: Sequence[Match]) -> "Spans":
+        """Certain ones. Of two that overlap the earlier stands, and of two that start together the longer."""
+        kept: list[Match] = []
+        for match in sorted(matches, key=lambda match: (match[0], -match[1])):
+            if not kept or match[0] >= kept[-1][1]:
+                kept.append(match)
+        starts, ends, labels = zip(*kept, strict=True)
+        return cls(np.array(starts), np.array(ends), np.array(labels, object), np.ones(len(kept)))
 
     @classmethod
     def join(cls, parts: Sequence["Spans"], label_type: type = object) -> "Spans":

@@ -159,16 +159,18 @@ class Tagger:
 
     def _spans(self, batch: Batch) -> tuple[list[str], Spans]:
         if self.lang == "auto":
-            batch, langs = batch.by_language()
+            pieces, langs = batch.by_language()
         else:
-            batch = batch._replace(langs=(langs := np.full(len(batch.texts), LANGUAGES.index(self.lang))))
+            langs = np.full(len(batch.texts), LANGUAGES.index(self.lang))
+            pieces = batch._replace(langs=langs)
         parts = []
         for lang, model in self.models.items():
-            own = ((batch.langs == LANGUAGES.index(lang)) | (len(self.models) == 1)).nonzero()[0]
-            if len(own):
-                parts.append(model.recogniser.find(batch.select(own)))
-        spans = parts[0] if len(parts) == 1 else Spans.join(parts)
-        for step in (self._identifiers, *self.passes):
+            if len(self.models) == 1:
+                parts.append(model.recogniser.find(pieces))
+            elif len(own := (pieces.langs == LANGUAGES.index(lang)).nonzero()[0]):
+                parts.append(model.recogniser.find(pieces.select(own)))
+        spans = self._identifiers(pieces, parts[0] if len(parts) == 1 else Spans.join(parts))
+        for step in self.passes:
             spans = step(batch, spans)
         return [LANGUAGES[index] for index in langs.tolist()], spans
 
@@ -187,9 +189,8 @@ class Tagger:
 
 def _only_labels(asked: list[str], models: dict[str, Model], listed: set[str]) -> OnlyLabels:
     """Warns of each label that one language's model can't give."""
-    meant = {
-        name: choose_labels([name], [*(m.all_labels for m in models.values()), listed]) for name in asked
-    }
+    label_sets = [*(model.all_labels for model in models.values()), listed]
+    meant = {name: choose_labels([name], label_sets, children=True) for name in asked}
     for index, (lang, model) in enumerate(models.items()):
         if lacking := [name for name, sets in meant.items() if not sets[index] and not sets[-1]]:
             warnings.warn(
@@ -198,6 +199,4 @@ def _only_labels(asked: list[str], models: dict[str, Model], listed: set[str]) -
                 NertoolWarning,
                 stacklevel=1,
             )
-    return OnlyLabels(
-        frozenset().union(*choose_labels(asked, [*(m.all_labels for m in models.values()), listed]))
-    )
+    return OnlyLabels(frozenset().union(*choose_labels(asked, label_sets, children=True)))

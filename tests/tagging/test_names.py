@@ -69,3 +69,8 @@ def test_a_name_with_two_labels_is_refused(tmp_path):
     (tmp_path / "names.csv").write_text("Lima,LOC\n새봄 제약,ORG\n새봄제약,PER\n", encoding="utf-8")
     with pytest.raises(nertool.NertoolError, match=r"names.csv:3: .* PER here and ORG"):
         Names.read(tmp_path / "names.csv")
+
+
+def test_a_name_is_read_through_markup_but_not_across_a_tab_or_a_blank_line():
+    assert marked("AT&amp;T, Ana&nbsp;Ruiz®") == "<AT&amp;T>, <Ana&nbsp;Ruiz>®"
+    assert marked("Ana\tRuiz, Ana\n\nRuiz") == "<Ana>\tRuiz, <Ana>\n\nRuiz"

@@ -28,7 +28,9 @@ LINES = [
     "the road to Lagos and then " * 40,
     " \t ",
     "ㅋㅋ",
+    "Thanks,\nTom Baker\n<b>Toyota</b>&nbsp;Motor\t+44 20 7946 0958 Tokyo–",
 ]
+MIXED = f"{ENGLISH}\n\nNous avons passé une semaine à Lyon.\n\n{KOREAN}"
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +87,7 @@ def test_nfd_gives_the_same_entities_with_offsets_into_the_nfd_text(tagger, text
 def test_invisible_characters_and_odd_spaces_only_move_the_offsets(tagger, text):
     rng, clean = random.Random(0), tagger(text)
     for _ in range(20):
-        pieces = [rng.choice("\t\0\x1b\r\x85\xa0\u2028\u3000") if char == " " else char for char in text]
+        pieces = [rng.choice("\0\x1b\r\xa0\u2009\u3000") if char == " " else char for char in text]
         extras = rng.choices(["", "", "\u200b", "\xad", "\ufeff\u200d"], k=len(text))
         places = [index + len("".join(extras[: index + 1])) for index in range(len(text))]
         odd = tagger("".join(map(str.__add__, extras, pieces)))
@@ -103,7 +105,7 @@ def test_typographic_punctuation_is_tagged_as_ascii_is(tagger):
 
 def test_each_line_goes_to_the_model_of_its_language(tagger):
     documents = tagger.tag(LINES)
-    assert " ".join(each.lang for each in documents) == "en ko en en en ko und ko en en ko"
+    assert " ".join(each.lang for each in documents) == "en ko en en en ko und ko en en ko en"
     own = {lang: nertool.load("builtin", lang=lang) for lang in ("en", "ko")}
     for document in documents:
         assert document.entities == (
@@ -111,9 +113,43 @@ def test_each_line_goes_to_the_model_of_its_language(tagger):
         )
 
 
+def test_each_paragraph_goes_to_the_model_of_its_language(tagger):
+    assert names(tagger(MIXED)) == ["Ana Ruiz", "Lima", "박지수", "부산"]
+
+
+@pytest.mark.parametrize("gap", ["\t", "\n\n", "\r\n \r\n", "\n", "<br>", "</td><td>"])
+@pytest.mark.parametrize("parts", [("Barack", "Obama"), ("New", "York"), ("삼성", "전자")])
+def test_no_entity_crosses_a_tab_a_blank_line_or_the_end_of_a_list_item(tagger, parts, gap):
+    assert not any(gap in name for name in names(tagger(gap.join(parts))))
+
+
+def test_a_name_that_is_wrapped_in_prose_stays_whole(tagger):
+    text = (
+        "The talks went on late into the night, and ended only when Barack\nObama said that he had to leave."
+    )
+    assert "Barack\nObama" in names(tagger(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("She moved to one city—London—and stayed.", ["London"]),
+        ("They flew from London² to Tokyo†.", ["London", "Tokyo"]),
+        ("She works for Microsoft® in Tokyo.", ["Microsoft", "Tokyo"]),
+        (
+            "<p>We met <em>Sean O&#39;Neill</em>&nbsp;in Bogot&aacute;.</p>",
+            ["Sean O&#39;Neill", "Bogot&aacute;"],
+        ),
+        ("<b>박지수</b>가 &quot;부산&quot;에서 일한다", ["박지수", "부산"]),
+    ],
+)
+def test_dashes_marks_and_markup_stay_outside_names(tagger, text, wanted):
+    assert names(tagger(text)) == wanted
+
+
 def test_a_line_gives_the_same_result_whatever_its_neighbours(tagger, monkeypatch):
-    alone = {line: tagger(line) for line in LINES}
-    lines = random.Random(0).choices(LINES, k=120)
+    alone = {line: tagger(line) for line in [*LINES, MIXED]}
+    lines = random.Random(0).choices(list(alone), k=120)
     wanted = [alone[line] for line in lines]
     assert tagger.tag(lines) == list(tagger.stream(iter(lines))) == wanted
     monkeypatch.setattr(module, "BATCH_CHARACTERS", 1500)
@@ -225,6 +261,13 @@ def test_a_used_tagger_pickles_small_with_its_options(tmp_path):
 def test_labels_filter_in_any_usual_spelling():
     documents = nertool.load("builtin", labels=["person"]).tag([ENGLISH, KOREAN])
     assert list(map(names, documents)) == [["Ana Ruiz"], ["박지수"]]
+
+
+def test_a_wide_label_keeps_its_children(tmp_path):
+    (tmp_path / "names.tsv").write_text("Zorbex\tPRODUCT\nten zorkmids\tMONEY\n")
+    for label, wanted in [("MISC", "Zorbex"), ("QUANTITY", "ten zorkmids")]:
+        tagger = nertool.load("builtin", labels=[label], names=tmp_path / "names.tsv")
+        assert names(tagger("Ana Ruiz paid ten zorkmids for Zorbex.")) == [wanted]
 
 
 def test_min_score_keeps_the_entities_that_show_at_least_that_score(tagger):

@@ -10,7 +10,17 @@ from benchmarks.bench import Bench
 from benchmarks.processes import ROOT
 from benchmarks.results import machine, merge
 
-SECTIONS = ("tagging", "shapes", "latency", "workers", "training", "commands", "finetuning", "memory")
+SECTIONS = (
+    "models",
+    "tagging",
+    "shapes",
+    "latency",
+    "workers",
+    "training",
+    "commands",
+    "finetuning",
+    "memory",
+)
 
 
 def parse_arguments() -> argparse.Namespace:

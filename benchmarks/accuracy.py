@@ -10,8 +10,8 @@ from typing import NamedTuple
 from benchmarks.bench import CONLL_TEST, Bench, read_lines, write_lines
 from benchmarks.processes import run
 from benchmarks.taggers import NERTOOL, Tool
-from nertool.document import Document, Entity
-from nertool.labels import canonical
+from nertool.document import Document, Entity, labels_in
+from nertool.labels import canonical, match_labels
 from nertool.scores import score
 
 
@@ -61,4 +61,5 @@ def f1(bench: Bench, tool: Tool, gold: Gold) -> float:
     predicted = list(map(_with_usual_labels, _predictions(bench, tool, [each.text for each in answers])))
     if gold.lang == "en":
         return score(answers, predicted, ("PER", "LOC", "ORG")).micro.f1
-    return score(answers, predicted).macro.f1
+    folded = match_labels(labels_in(predicted), labels_in(answers))  # KLUE's QT holds MONEY and PERCENT
+    return score(answers, [each.relabelled(folded.get) for each in predicted]).macro.f1

@@ -1,4 +1,4 @@
-"""Names from the typed lists in the data folder: DBpedia, Korean Wikipedia, products, companies and people."""
+"""Names from the typed lists in a data folder: DBpedia, Wikipedia, products, companies and people."""
 
 import csv
 import lzma
@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-# Our own kinds, each with the lists' types. `gazetteers/build.py` and `pipelines/made_up/` both draw on them.
+# Our own kinds, each with the lists' types.
 DBPEDIA = {
-    "person": "person musical_artist office_holder scientist writer military_person philosopher soccer_manager "
-    "president artist politician prime_minister actor comedian governor economist soccer_player",
+    "person": "person musical_artist office_holder scientist writer military_person philosopher "
+    "soccer_manager president artist politician prime_minister actor comedian governor economist soccer_player",
     "place": "settlement city administrative_region town river country village island road mountain_range "
     "stadium airport venue building lake body_o_fwater museum",
     "company": "company record_label publisher bank airline",

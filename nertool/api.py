@@ -107,12 +107,14 @@ def train(
     data: PathLike | None = None,
     recipe: Literal["default", "paper"] | None = None,
     base: PathLike | None = None,
+    keep_labels: bool = False,
     hidden: int | None = None,
     context: int | None = None,
     alpha: float | None = None,
     window: int | None = None,
     activation: Literal["tanh", "sigmoid"] | None = None,
     projection: int | None = None,
+    stride: int | None = None,
     dropout: float | None = None,
     hidden_dropout: float | None = None,
     learning_rate: float | None = None,
@@ -133,7 +135,8 @@ def train(
     :param lang, data: The corpus: the one named, else the last prepared for the language.
     :param recipe: The best known, or the paper's.
     :param base: A model to fine-tune, such as `builtin`. It is `--from` on the command line.
-    :param hidden, context, alpha, window, activation, projection: The network's sizes and parts.
+    :param keep_labels: Add the corpus's labels to the base's.
+    :param hidden, context, alpha, window, activation, projection, stride: The network's sizes and parts.
     :param dropout, hidden_dropout, learning_rate, weight_decay, batch_size, epochs: How it is fitted.
     :param swaps: The share of sentences that are also shown with other names in them.
     :param seed, device, threads: The same three give the same model on one machine.

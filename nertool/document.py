@@ -18,6 +18,9 @@ class Entity(NamedTuple):
     end: int
     score: float | None = None
 
+    def overlaps(self, other: "Entity") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 @dataclass(slots=True)
 class Document:
@@ -51,7 +54,8 @@ class Document:
         entities = []
         for entity in self.entities:
             options = dict.fromkeys(filter(None, map(new_label, entity.label.split(EITHER))))
-            entities += [entity._replace(label=EITHER.join(options))] if options else []
+            if label := EITHER.join(options):
+                entities.append(entity if label == entity.label else entity._replace(label=label))
         return replace(self, entities=entities)
 
 

@@ -47,6 +47,6 @@ def by_length(lengths: np.ndarray, size: int, waste: int | None = None) -> Itera
 
 
 def padded_indices(first: np.ndarray, lengths: np.ndarray, margin: int = 0, stride: int = 1) -> np.ndarray:
-    """The unit at each place of [margin + time + margin, batch], with -1 for padding. `stride` divides time."""
+    """The unit at each place of [margin + time + margin, batch], or -1 for padding. `stride` divides time."""
     steps = np.arange(-margin, -(-lengths.max() // stride) * stride + margin)[:, None]
     return np.where((steps >= 0) & (steps < lengths), first + steps, -1)

@@ -100,7 +100,7 @@ class Featuriser:
         return np.concatenate(parts, axis=-1)
 
     def distinct_ids(self, units: Units) -> tuple[np.ndarray, np.ndarray]:
-        """The different columns of `ids`, and which of them each unit has. Most words are like many others."""
+        """The different columns of `ids`, and which of them each unit has. Most words are alike."""
         ids = self.ids(units)
         if len(units) < _FEW_UNITS:
             return ids, np.arange(ids.shape[1])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nertool.features.gazetteer_files import TYPES, read_gazetteers
-from nertool.features.lexicon import lexicon_table, matches
+from nertool.features.lexicon import lexicon_table, matches, merged
 from nertool.features.spelling import Spelling
 from nertool.features.tables import Table
 from nertool.resources import data_folder
@@ -12,6 +12,7 @@ from nertool.text.units import syllable_units, word_units
 from nertool.text.words import run_starts
 
 _LONGEST = {"en": 12, "ko": 24}  # units
+_NAMES_AT_ONCE = 20_000
 _LOW_BITS = sum(1 << 8 * kind for kind in range(len(TYPES)))
 # Each of the four type flags, moved into a byte of its own.
 _SPREAD = np.array([flags * 0x204081 & _LOW_BITS for flags in range(1 << len(TYPES))], np.uint32)
@@ -19,10 +20,14 @@ _SPREAD = np.array([flags * 0x204081 & _LOW_BITS for flags in range(1 << len(TYP
 
 def gazetteer_table(names: dict[str, list[str]], lang: str) -> Table:
     """English names are matched word by word and Korean ones syllable by syllable, in any case."""
-    chars = normalise([name for kind in TYPES for name in names.get(kind, ())])
-    flags = np.repeat(1 << np.arange(len(TYPES)), [len(names.get(kind, ())) for kind in TYPES])
-    entries = syllable_units(chars) if lang == "ko" else word_units(chars)
-    return lexicon_table(entries, Spelling(entries).substrings, flags)
+    tables = []
+    for bit, kind in enumerate(TYPES):
+        listed = names.get(kind, [])
+        for first in range(0, len(listed) or 1, _NAMES_AT_ONCE):
+            chars = normalise(some := listed[first : first + _NAMES_AT_ONCE])
+            entries = syllable_units(chars) if lang == "ko" else word_units(chars)
+            tables.append(lexicon_table(entries, Spelling(entries).substrings, np.full(len(some), 1 << bit)))
+    return merged(tables)
 
 
 def default_gazetteer(lang: str) -> Table:

@@ -37,11 +37,11 @@ def write_documents(documents: Sequence[Document], format: str) -> bytes:
     if format not in WRITABLE:
         raise SettingError(f"--format can't be {format!r}. Choose from {', '.join(WRITABLE)}.")
     copies = []
-    for first in range(0, len(documents), 5000):
-        some = documents[first : first + 5000]
-        for document, lang in zip(some, detect_languages([each.text for each in some]), strict=True):
-            entities = [entity._replace(score=None) for entity in document.entities]
-            copies.append(replace(document, entities=entities, lang=document.lang or lang))
+    for document, lang in zip(documents, detect_languages([each.text for each in documents]), strict=True):
+        entities = [
+            each._replace(score=None) if each.score is not None else each for each in document.entities
+        ]
+        copies.append(replace(document, entities=entities, lang=document.lang or lang))
     writer = make_writer(RecordOptions(format=format), copies, exact=True)
     data = b"".join(writer.finish([writer.write(copies)] if copies else []))
     if not writer.head and data.startswith(BOM.encode()):  # a reader drops the first one

@@ -28,6 +28,8 @@ class FillSettings(Settings, frozen=True, kw_only=True):
     lists: str | None = None
     """The folder of the list files that the templates name."""
     out: str = "filled.jsonl"
+    records: dict[str, Weight] = {}
+    """Weights that add to, or replace, those under the file's `[records]`."""
     words: Count = 100_000
     seed: Natural = 1
 
@@ -160,6 +162,7 @@ def fill(settings: FillSettings) -> None:
     lines, words = [], 0
     try:
         templates = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _Templates)
+        templates.records |= settings.records
         if not any(templates.records.values()):
             raise NertoolError(f"{path}: give some slot a weight under [records].")
         filler = _Filler(templates, Path(settings.lists or "").expanduser(), settings.seed)

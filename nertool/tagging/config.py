@@ -29,7 +29,7 @@ class Architecture(Struct, frozen=True, kw_only=True):
     stride: int = 1
     """How many units the cell takes in one step."""
     span_head: int = 0
-    """The width of the layer that types each span, while the tags only find it. With 0, the tags are typed."""
+    """The width of the layer that types each span that the tags find. With 0, the tags are typed."""
 
 
 class Schedule(Struct, frozen=True, kw_only=True):
@@ -103,6 +103,8 @@ class ModelConfig(Config, frozen=True, kw_only=True):
     """Divides the tag scores, so that probabilities are calibrated."""
     context: list[list[float]] = []
     """[relation, label]: the weight of a name's other mentions in its document."""
+    silent_labels: list[str] = []
+    """Those of its base that its network still tells apart, and that it does not give."""
     identifiers: list[str] = []
     """Those of EMAIL, URL, PHONE and ID that it gives by pattern, beside its `labels`."""
     columns: list[tuple[str, str]] = []
@@ -139,6 +141,10 @@ class ModelConfig(Config, frozen=True, kw_only=True):
 
     def write(self, folder: Path) -> None:
         Config.write(msgspec.structs.replace(self, checksum=_checksum(msgspec.to_builtins(self))), folder)
+
+    @property
+    def network_labels(self) -> list[str]:
+        return [*self.labels, *self.silent_labels]
 
     @property
     def corpora(self) -> list[Reference]:

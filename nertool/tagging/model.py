@@ -87,8 +87,12 @@ class Model:
             scorer = network.scorer
             if shape.span_head:
                 head = SpanHead(
-                    self.labels, network.type_scores, np.array(config.context) if config.context else None
+                    config.network_labels,
+                    network.type_scores,
+                    np.array(config.context) if config.context else None,
                 )
         splitter = Splitter(self.lang, self.unit, config.whole_tokens)
-        scheme = BOUNDARIES if head else Scheme(self.labels, config.prefixes)
-        return Recogniser(splitter, scorer, scheme, decoder["transitions"], config.temperature, head)
+        scheme = BOUNDARIES if head else Scheme(config.network_labels, config.prefixes)
+        return Recogniser(
+            splitter, scorer, scheme, decoder["transitions"], config.temperature, head, config.silent_labels
+        )

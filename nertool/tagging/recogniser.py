@@ -19,7 +19,7 @@ _BATCH_MOVES = 1 << 24  # places times pairs of tags
 _BATCH_PADDING = 12  # sentences; one more batch costs about as much
 
 BatchScorer = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, Any]]
-"""From each sentence's first unit and length to its tag scores, [time, batch, tag], and the states behind them."""
+"""From each sentence's first unit and length to its tag scores, [time, batch, tag], and their states."""
 Scorer = Callable[[Units], BatchScorer]
 
 
@@ -51,6 +51,8 @@ class Recogniser:
     temperature: float = 1.0
     """Divides all scores. That calibrates the probabilities and leaves the best path as it is."""
     head: SpanHead | None = None
+    silent: Sequence[str] = ()
+    """Labels whose spans are left out."""
     batch_places: int = 8192
 
     def lattices(self, batch: Batch, units: Units) -> Iterator[tuple[Windows, Lattice, Any]]:
@@ -131,6 +133,8 @@ class Recogniser:
         """From units and label numbers to offsets and names."""
         names = np.array((self.head or self.scheme).labels, object).take(spans.labels)
         spans = Spans(units.starts.take(spans.starts), units.ends.take(spans.ends - 1), names, spans.scores)
+        if self.silent:
+            spans = spans.pick(~np.isin(names, self.silent))
         return spans.pick(spans.ends > spans.starts) if units.pos else spans  # a morpheme may have no letters
 
 

@@ -10,6 +10,7 @@ from nertool.text.other_languages import is_other_language
 from nertool.text.words import run_starts
 
 LANGUAGES = ("en", "ko", "und")
+_TEXTS_AT_ONCE = 5000
 LANGUAGE_NAMES = {"en": "English", "ko": "Korean"}
 ENGLISH, KOREAN, OTHER = range(3)
 _PARTICLE_ENDINGS = np.array([ord(char) for char in "은는이가을를의에서와과로도만다요고며"])
@@ -87,4 +88,5 @@ def languages(texts: Sequence[str], chars: Characters) -> np.ndarray:
 
 def detect_languages(texts: Sequence[str]) -> list[str]:
     """`en`, `ko` or `und` for each text."""
-    return [LANGUAGES[index] for index in languages(texts, normalise(texts)).tolist()]
+    chunks = (texts[first : first + _TEXTS_AT_ONCE] for first in range(0, len(texts), _TEXTS_AT_ONCE))
+    return [LANGUAGES[index] for some in chunks for index in languages(some, normalise(some)).tolist()]

@@ -21,8 +21,9 @@ from nertool.text.language import LANGUAGE_NAMES
 from nertool.text.units import Units
 from nertool.training.examples import TrainingData
 from nertool.training.loop import Trainer
-from nertool.training.networks import finished, network_from, new_network
-from nertool.training.recipes.default import FineTuning, Recipe
+from nertool.training.networks import finished, inherited_context, network_from, new_network
+from nertool.training.recipes.default import Recipe
+from nertool.training.recipes.fine_tuning import FineTuning, KeepingLabels
 from nertool.training.recipes.paper import PaperRecipe
 from nertool.training.saving import Trained, check_out, doubt_about, save_model
 from nertool.training.train_settings import TrainSettings
@@ -34,8 +35,10 @@ _THREADED_BATCH = 1000  # units; on fewer, threads mostly wait for each other
 _FIXED_BY_BASE = ("hidden", "context", "alpha", "window", "activation", "projection", "stride")
 
 
-def _recipe_after(base: Model) -> Recipe:
-    return PaperRecipe() if base.config.recipe == PaperRecipe.name else FineTuning()
+def _recipe_after(base: Model, settings: TrainSettings) -> Recipe:
+    if base.config.recipe == PaperRecipe.name:
+        return PaperRecipe()
+    return KeepingLabels() if settings.keep_labels else FineTuning()
 
 
 def _open_base(settings: TrainSettings, corpus: PreparedCorpus, workspace: Workspace) -> Model:
@@ -47,7 +50,7 @@ def _open_base(settings: TrainSettings, corpus: PreparedCorpus, workspace: Works
         ("language", corpus.lang, base.lang),
         ("unit", corpus.unit, base.unit),
         ("model", settings.model, base.config.variant),
-        ("recipe", settings.recipe, _recipe_after(base).family),
+        ("recipe", settings.recipe, _recipe_after(base, settings).family),
         *(
             (name, getattr(settings, name), getattr(base.config.architecture, name))
             for name in _FIXED_BY_BASE
@@ -84,9 +87,11 @@ class Job:
         """Check all that can be checked before the work."""
         corpus = PreparedCorpus.choose(workspace, settings.data, settings.lang)
         base = _open_base(settings, corpus, workspace) if settings.base else None
-        if base and not (recipe and recipe.family == _recipe_after(base).family):
-            recipe = _recipe_after(base)
+        if base and not (recipe and recipe.family == _recipe_after(base, settings).family):
+            recipe = _recipe_after(base, settings)
         recipe = recipe or (PaperRecipe() if settings.recipe == PaperRecipe.family else Recipe())
+        if settings.keep_labels and not recipe.rehearsal:
+            raise NertoolError(f"--keep-labels is for fine-tuning, and not for the {recipe.name} recipe.")
         if settings.out:
             check_out(Path(settings.out))
         choose_device(settings.device)
@@ -112,7 +117,9 @@ class Job:
     def network(self, batches: Iterable[Units], schedule: Schedule) -> Network:
         """`batches` give a new network its vocabularies."""
         if self.base:
-            return network_from(self.base, self.recipe, self.config.labels, schedule)
+            labels = self.config.network_labels
+            self.config = replace(self.config, context=inherited_context(self.base, labels))
+            return network_from(self.base, self.recipe, labels, schedule)
         usual = self.recipe.architecture(self.config.variant, self.corpus.unit)
         shape = self.settings.over(usual)
         if self.settings.stride not in (None, 1) and not (
@@ -129,7 +136,13 @@ class Job:
         """A checkpoint is named after everything that shapes the run, so only that run resumes from it."""
         base = self.base and self.base.config.checksum
         run = digest(
-            self.config.corpus, self.config.distilled, base, schedule, network.shape, self.settings.out
+            self.config.corpus,
+            self.config.labels,
+            self.config.distilled,
+            base,
+            schedule,
+            network.shape,
+            self.settings.out,
         )
         checkpoint = self.workspace.root / "checkpoints" / f"{run}.safetensors"
         network.to(choose_device(self.settings.device))

@@ -133,7 +133,8 @@ class Trainer:
             if optimiser.is_spent(setbacks):
                 break
             record = self.epoch(number, optimiser, setbacks)
-            if record.valid_f1 >= max(scores, default=0):
+            best = max(scores, default=0)
+            if record.valid_f1 >= best - self.recipe.tolerance * self.validation.noise(best):
                 state.best = {name: values.clone() for name, values in self.network.state_dict().items()}
             state.history.append(record)
             if time.perf_counter() - saved > _CHECKPOINT_SECONDS:

@@ -36,7 +36,7 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         (group,) = self.param_groups
-        for matrix in group["params"]:
+        for matrix in (each for each in group["params"] if each.grad is not None):  # a batch may have no span
             if not self.state[matrix]:
                 self.state[matrix]["momentum"] = torch.zeros_like(matrix)
             ahead = matrix.grad.lerp(

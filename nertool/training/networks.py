@@ -61,6 +61,11 @@ def _with_typed_tags(weights: dict[str, np.ndarray], old: Scheme, new: Scheme) -
     return weights | changed | {"transition_scores": np.where(new.continues, *moves)}
 
 
+def inherited_context(base: Model, labels: list[str]) -> list[list[float]]:
+    shares = _inheritance(base.config.network_labels, labels)
+    return [(shares @ weights).tolist() for weights in base.config.context]
+
+
 def network_from(base: Model, recipe: Recipe, labels: list[str], schedule: Schedule) -> Network:
     """The base model's features and weights, with an output layer for `labels`."""
     torch.manual_seed(schedule.seed)
@@ -72,10 +77,12 @@ def network_from(base: Model, recipe: Recipe, labels: list[str], schedule: Sched
         name: array.astype(np.float32) for name, array in read_arrays(base.folder / WEIGHTS)[0].items()
     }
     if shape.span_head:
-        shares = _inheritance(base.labels, labels)
+        shares = _inheritance(base.config.network_labels, labels)
         weights |= {name: shares @ weights[name] for name in ("types.weight", "types.bias")}
     else:
-        weights = _with_typed_tags(weights, Scheme(base.labels, recipe.prefixes), network.scheme)
+        weights = _with_typed_tags(
+            weights, Scheme(base.config.network_labels, recipe.prefixes), network.scheme
+        )
     network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, strict=False)
     return network
 

@@ -40,10 +40,6 @@ class GoldSource(Conventions, frozen=True, kw_only=True):
         return cls(path=str(corpus.folder), share=share, complete=corpus.labels)
 
 
-def _overlap(span: Entity, start: int, end: int) -> bool:
-    return span.start < end and start < span.end
-
-
 class PartialGold:
     """Its documents are in the model's labels. An annotation that fits none of them is left `unknown`."""
 
@@ -72,12 +68,12 @@ class PartialGold:
         doubt = self.source.doubt
         doubted = [each for each in document.entities if doubt and re.search(doubt, each.text)]
         firm = [each for each in document.entities if each not in doubted]
-        gaps = [*(document.unknown or ()), *((each.start, each.end) for each in doubted)]
+        gaps = [*(Entity("", "", *stretch) for stretch in document.unknown or ()), *doubted]
         entities = [choice for each in firm for choice in _choices(each, opinion, 1)]
         entities += [choice for each in doubted for choice in _choices(each, opinion, _DOUBTED)]
         for span in opinion:
-            is_open = span.label not in self.complete or any(_overlap(span, *gap) for gap in gaps)
-            if is_open and not any(_overlap(span, each.start, each.end) for each in firm):
+            is_open = span.label not in self.complete or any(map(span.overlaps, gaps))
+            if is_open and not any(map(span.overlaps, firm)):
                 entities.append(span)
         return replace(document, entities=sorted(entities, key=lambda entity: entity.start), unknown=None)
 
@@ -86,7 +82,7 @@ def _choices(entity: Entity, opinion: Sequence[Entity], probability: float) -> I
     """Where it may have several labels, the teachers weigh them. Failing that, the first is likeliest."""
     weights = {label: _NEVER / 10**place for place, label in enumerate(entity.label.split(EITHER))}
     for span in opinion:
-        if span.label in weights and _overlap(span, entity.start, entity.end):
+        if span.label in weights and span.overlaps(entity):
             weights[span.label] += span.score or 0
     for label, weight in weights.items():
         score = probability * weight / sum(weights.values())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
@@ -16,9 +17,17 @@ def _slot(entity: Entity) -> tuple[str, bool, bool]:
     return entity.label, entity.text.isupper(), 0 <= code < 11172 and code % 28 > 0
 
 
+def _likeliest(document: Document) -> Document:
+    """Without a teacher's spans that are unlikely. No two of the others can overlap."""
+    if all(each.score is None for each in document.entities):
+        return document
+    return replace(document, entities=[each for each in document.entities if (each.score or 1) > 0.5])
+
+
 class NameSwapper:
     def __init__(self, documents: Sequence[Document], share: float) -> None:
         """Each distinct name of the documents is drawn as often as any other."""
+        documents = list(map(_likeliest, documents))
         self._documents, self._share = (
             [each for each in documents if each.entities and not each.unknown],
             share,

@@ -23,6 +23,7 @@ class TrainSettings(Settings, frozen=True, kw_only=True):
     data: CorpusName = None
     recipe: Annotated[Literal["default", "paper"] | None, Flag("The best known, or the paper's.")] = None
     base: Annotated[str | None, Flag("Fine-tune this model, such as `builtin`.", name="from")] = None
+    keep_labels: Annotated[bool, Flag("With --from: add the corpus's labels to the base's.")] = False
     hidden: Annotated[Count | None, Flag("Hidden units in each direction.")] = None
     context: Annotated[Count | None, Flag("SCRN's context units.")] = None
     alpha: Annotated[
@@ -47,6 +48,8 @@ class TrainSettings(Settings, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.keep_labels and not self.base:
+            raise SettingError("--keep-labels needs --from, to name the model whose labels are kept.")
         if self.window and self.window % 2 == 0:
             raise SettingError(f"--window must be odd, and not {self.window}.")
 

@@ -22,10 +22,14 @@ class HeldOut(NamedTuple):
     """The labels that its annotators used, if not all."""
 
 
-def predict(recogniser: Recogniser, documents: Sequence[Document]) -> list[Document]:
+def predict(
+    recogniser: Recogniser, documents: Sequence[Document], least: float | None = None
+) -> list[Document]:
+    """The likeliest entities; or else all the candidates whose probability is at least `least`."""
     found = Found.empty()
     for batch in map(Batch.of, chunks(documents)):
-        found.add(batch.texts, batch.chars.origins, [], recogniser.find(batch))
+        spans = recogniser.find(batch) if least is None else recogniser.candidates(batch, least)
+        found.add(batch.texts, batch.chars.origins, [], spans)
     return [Document(each.text, entities) for each, entities in zip(documents, found.entities(), strict=True)]
 
 
@@ -40,6 +44,11 @@ class Validation:
             score(*settled(documents, predict(recogniser, documents)), labels)
             for documents, labels in self.sets
         ]
+
+    def noise(self, f1: float) -> float:
+        """Roughly the standard error of that F1."""
+        entities = sum(len(each.entities) for some in self.sets for each in some.documents)
+        return float(np.sqrt(max(f1 * (100 - f1), 500) / max(entities, 1)))
 
     def f1(self, recogniser: Recogniser) -> float:
         return float(np.mean([each.micro.f1 for each in self.scores(recogniser)]))

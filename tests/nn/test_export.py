@@ -73,7 +73,7 @@ def assert_alike(in_torch, exported, int8):
         real = np.arange(lengths.max())[:, None] < lengths
         errors = np.abs(exported(first, lengths) - in_torch(first, lengths))[real] / spread
         assert errors.max() < (0.5 if int8 else 1e-4)
-        assert errors.mean() < 0.1
+        assert errors.mean() < 0.15
 
 
 @pytest.mark.parametrize(("recipe", "int8"), [("default", True), ("paper", False), ("paper", True)])

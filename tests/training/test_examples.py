@@ -31,7 +31,7 @@ def test_any_span_becomes_units_that_give_it_back(unit):
             (i, j) for i, j in zip(cuts[::2], cuts[1::2], strict=True) if " " not in (text[i], text[j - 1])
         ]
         spans = [(i, j, rng.choice("AB")) for i, j in pairs]
-        units, (first, last, labels, _), starts = annotate(
+        units, (first, last, labels, _), starts, _ = annotate(
             [document(text, *spans)], Splitter("en", unit), SCHEME.labels
         )
         found = zip(units.starts[first], units.ends[last - 1], ["AB"[n] for n in labels], strict=True)
@@ -53,7 +53,9 @@ def test_a_fused_morpheme_after_an_entity_stays_outside():
         Token("곳", 4, 5, "NNG"),
     ]
     one = document("서울댄 곳", (0, 3, "A"), (4, 5, "B"), tokens=tokens)
-    assert tags(annotate([one], Splitter("ko", "morpheme"), SCHEME.labels)) == "B-A E-A O S-B"
+    assert (
+        tags(annotate([one], Splitter("ko", "morpheme", whole_tokens=True), SCHEME.labels)) == "B-A E-A O S-B"
+    )
 
 
 def test_a_long_sentence_is_cut_but_never_through_an_entity():

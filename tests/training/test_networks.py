@@ -1,12 +1,16 @@
 """Fine-tuning with `--from`."""
 
+import re
+import subprocess
+import sys
+
 import pytest
+from msgspec.structs import replace
 
 import nertool
-from nertool.crf.scheme import Scheme
 from nertool.tagging.model import Model
 from nertool.training.networks import network_from
-from nertool.training.recipes.default import FineTuning
+from nertool.training.recipes.fine_tuning import FineTuning
 
 TEXT = "Mei Chen flew to Oslo on day 99."
 
@@ -46,9 +50,9 @@ def test_wholly_new_labels_are_learnt(base, tmp_path, toy_source, eager):
 def test_labels_that_are_aliases_of_each_other_stay_apart(base):
     model = Model(base)
     schedule = model.config.schedule
-    wanted = network_from(model, FineTuning(), Scheme(model.labels), schedule).output.weight
-    model.labels = ["GPE", "LOC"]
-    assert network_from(model, FineTuning(), Scheme(model.labels), schedule).output.weight.equal(wanted)
+    wanted = network_from(model, FineTuning(), model.labels, schedule).types.weight
+    model.config = replace(model.config, labels=["GPE", "LOC"])
+    assert network_from(model, FineTuning(), ["GPE", "LOC"], schedule).types.weight.equal(wanted)
 
 
 def test_a_bundled_model_keeps_what_the_new_corpus_never_shows(tmp_path, toy_source):
@@ -76,3 +80,41 @@ def test_the_base_supplies_its_recipe(tmp_path, prepare_toy, toy_source, eager):
     nertool.prepare(toy_source("en") / "toy.txt", workdir=tmp_path)
     folder = nertool.train(base=paper, epochs=1, learning_rate=1e-9, threads=1, workdir=tmp_path)
     assert found(folder) == [("Mei Chen", "PER"), ("Oslo", "LOC")]
+
+
+TOOLS = ["wrench", "chisel", "mallet", "trowel", "awl", "rasp", "clamp", "spade"]
+NEWS = "Helena Vogt of Volkswagen flew to Nairobi with a mallet."
+
+
+@pytest.fixture
+def tools(tmp_path):
+    """A corpus whose only names are of one new label."""
+    frames = ["Pass me the {}, please.", "She left with a {}.", "A {} lay on the bench.", "Who took my {}?"]
+    lines = [frame.format(f"<{tool}:TOOL>") for frame in frames for tool in TOOLS]
+    (tmp_path / "tools.txt").write_text("\n".join(lines))
+    nertool.prepare(tmp_path / "tools.txt", workdir=tmp_path)
+    return tmp_path
+
+
+def test_a_new_label_does_not_swallow_the_names_that_the_base_knows(tools):
+    command = [sys.executable, "-m", "nertool", "train", "--from", "builtin", "--out", tools / "model"]
+    said = subprocess.run([*command, "--workdir", tools], capture_output=True, text=True, check=True).stderr
+    assert found(tools / "model", NEWS) == [("mallet", "TOOL")]
+    assert "Its labels: TOOL." in said
+    assert re.search("Dropped from its base: .*LOC.*PER", said)
+
+
+def test_kept_labels_join_the_new_one(tools):
+    folder = nertool.train(base="builtin", keep_labels=True, workdir=tools)
+    assert found(folder, f"{NEWS} Write to hv@example.org.") == [
+        ("Helena Vogt", "PER"),
+        ("Volkswagen", "ORG"),
+        ("Nairobi", "LOC"),
+        ("mallet", "TOOL"),
+        ("hv@example.org", "EMAIL"),
+    ]
+
+
+def test_labels_can_only_be_kept_from_a_base(tools):
+    with pytest.raises(nertool.NertoolError, match="needs --from"):
+        nertool.train(keep_labels=True, workdir=tools)

@@ -14,14 +14,14 @@ PLACES = ["부산", "서울", "대구", "광주"]
 
 @pytest.fixture
 def settings(tmp_path):
-    """A tiny encoder whose every piece is a whole word, particle and all; and two corpora of one label each."""
+    """A tiny encoder whose pieces are whole words, particle and all; and two corpora of one label each."""
     import transformers
 
     words = [place + particle for place in PLACES for particle in ("에서", "까지")] + ["왔다", "오늘"]
     vocabulary = {piece: n for n, piece in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", *words])}
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 2, "num_attention_heads": 1}
     torch.manual_seed(0)
-    transformers.BertModel(transformers.BertConfig(len(vocabulary), **sizes)).save_pretrained(
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(vocabulary), **sizes)).save_pretrained(
         tmp_path / "bert"
     )
     transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(tmp_path / "bert")

@@ -1,6 +1,5 @@
 """Teaching a small model from larger ones over raw text."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from pathlib import Path
@@ -102,12 +101,6 @@ class _Labeller:
         return documents
 
 
-def _likeliest(document: Document) -> Document:
-    """With only the spans that are likelier than not. No two of those can overlap."""
-    entities = [each._replace(score=None) for each in document.entities if (each.score or 1) > 0.5]
-    return dataclasses.replace(document, entities=entities)
-
-
 def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = SILENT) -> Path:
     """Train on a prepared corpus and on what the teachers make of more text, and give the model's folder."""
     if not settings.all_teachers or not (settings.raw or settings.gold):
@@ -139,7 +132,7 @@ def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = 
         schedule = settings.over(job.recipe.schedule(sum(store.sizes), len(store.sizes)))
         network = job.network((splitter.units(Batch.of(some)) for some in store.chunks()), schedule)
         featuriser = network.embedder.featuriser
-        swapper = NameSwapper([_likeliest(each) for some in annotated for each in some], schedule.swaps)
+        swapper = NameSwapper([each for some in annotated for each in some], schedule.swaps)
         del annotated
         distilled = Distillation(
             teachers=[Path(each.name).name for each in settings.all_teachers],

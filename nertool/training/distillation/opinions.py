@@ -12,9 +12,9 @@ from typing import Protocol
 import msgspec
 
 from nertool.digests import digest
-from nertool.tagging.found import Found
+from nertool.document import Document
 from nertool.tagging.recogniser import Recogniser
-from nertool.text.batch import Batch
+from nertool.training.validation import predict
 
 Opinion = list[tuple[int, int, str, float]]
 """The start, end, label and probability of each span. They may overlap."""
@@ -32,11 +32,8 @@ class Teacher(Protocol):
 
 
 def opinions_of(recogniser: Recogniser, paragraphs: Sequence[str]) -> list[Opinion]:
-    batch, found = Batch.of_texts(paragraphs), Found.empty()
-    found.add(paragraphs, batch.chars.origins, [], recogniser.candidates(batch, LEAST_PROBABILITY))
-    return [
-        [(each.start, each.end, each.label, each.score or 0) for each in some] for some in found.entities()
-    ]
+    found = predict(recogniser, list(map(Document, paragraphs)), LEAST_PROBABILITY)
+    return [[(each.start, each.end, each.label, each.score or 0) for each in some.entities] for some in found]
 
 
 def cached_opinions(teacher: Teacher, paragraphs: Sequence[str], cache: Path) -> list[Opinion]:

@@ -1,4 +1,4 @@
-"""The best recipe known, and its forms for fine-tuning and for a teacher's student."""
+"""The best recipe known, and its form for a teacher's student."""
 
 from typing import ClassVar, Literal
 
@@ -52,6 +52,10 @@ class Recipe:
     tunes_vectors: ClassVar[bool] = False
     int8: ClassVar[bool] = True
     calibrates: ClassVar[bool] = True
+    rehearsal: ClassVar[float] = 0
+    """How much general text a model that starts from another rehearses, as a multiple of the corpus."""
+    tolerance: ClassVar[float] = 0
+    """A later epoch is kept unless it falls this many standard errors short of the best."""
     optimiser: ClassVar[type[Optimiser]] = _MuonAndAdam
 
     def architecture(self, name: str, unit: str) -> Architecture:
@@ -109,10 +113,6 @@ class Recipe:
     def loss_divisor(self, schedule: Schedule, sentences_per_batch: float) -> float:
         """The objective is a mean over units."""
         return schedule.batch_size
-
-
-class FineTuning(Recipe):
-    name = "fine-tune"
 
 
 class Student(Recipe):

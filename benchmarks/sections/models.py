@@ -1,0 +1,97 @@
+"""The bundled models' accuracy, as `nertool evaluate FILE --model builtin` gives it.
+
+A model is given a corpus's own tokens where it has them, and its articles whole. Worldwide's articles are raw
+text. It has FAC for our LOC, and is uneven about a leading "the" and quotation marks, so those are trimmed on
+both sides. It marks only some dates, so for dates and amounts the figure is the share that an entity with the
+right label touches. Calibration is the expected calibration error over the scored entities.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+import msgspec
+
+import nertool
+from benchmarks.bench import CONLL_TEST, Bench
+from benchmarks.results import Row, Table
+from nertool.document import Document, Entity
+from nertool.evaluation.predictions import predict
+from nertool.formats.writing import write_documents
+
+_NAMES, _TITLES = ["PER", "LOC", "ORG"], ["PRODUCT", "EVENT", "WORK"]
+_NUMBERS = ["DATE", "TIME", "MONEY", "PERCENT"]
+_CORE = re.compile(r"""(?is)(?:the |["“‘'])*(.+?)["”’']*""")
+_FILES = {
+    "CoNLL03 test": (CONLL_TEST, None),
+    "WikiGold": ("en/wikigold/wikigold.conll.txt", _NAMES),
+    "Universal NER EWT test": ("en/uner_ewt/en_ewt-ud-test.iob2", _NAMES),
+    "English names test": ("en/names/test.jsonl", _NAMES),
+    "English names test, titles": ("en/names/test.jsonl", _TITLES),
+    "SLUE dev": ("en/slue/dev.jsonl.xz", _NUMBERS),
+    "IE-ER": ("en/ieer", _NUMBERS),
+    "KLUE dev": ("ko/klue/klue-ner-v1.1_dev.tsv", None),
+    "Korean names test": ("ko/names/test.jsonl", _NAMES),
+    "Korean names test, titles": ("ko/names/test.jsonl", _TITLES),
+    "KMOU": ("ko/kmou", _NAMES),
+}
+
+
+def _row(name: str, gold: Path, labels: list[str] | None, predicted: Path | None = None) -> Row:
+    result = nertool.evaluate(gold, pred=predicted, model=None if predicted else "builtin", labels=labels)
+    return {
+        "Test set": name,
+        "Labels": ", ".join(labels or ["all"]),
+        "Micro F1": result.scores.micro.f1,
+        "Macro F1": result.scores.macro.f1,
+        "Calibration, %": result.calibration and 100 * result.calibration.error,
+        "By label": ", ".join(f"{label} {each.f1:.1f}" for label, each in result.scores.labels.items()),
+    }
+
+
+def _written(documents: list[Document], path: Path) -> Path:
+    path.write_bytes(b"".join(msgspec.json.encode(each.to_dict()) + b"\n" for each in documents))
+    return path
+
+
+def _recased(bench: Bench, change: Callable[[str], str], path: Path) -> Path:
+    documents = [replace(each, text=change(each.text)) for each in bench.corpus(CONLL_TEST)]
+    path.write_bytes(write_documents(documents, "conll"))
+    return path
+
+
+def _trimmed(entity: Entity) -> Entity:
+    start, end = core.span(1) if (core := _CORE.fullmatch(entity.text)) else (0, len(entity.text))
+    label = "LOC" if entity.label == "FAC" else entity.label
+    return Entity(entity.text[start:end], label, entity.start + start, entity.start + end, entity.score)
+
+
+def _worldwide(bench: Bench, folder: Path) -> list[Row]:
+    gold = bench.corpus("en/worldwide/test.jsonl.xz")
+    found = predict(nertool.load("builtin", lang="en"), gold)
+    for document in (*gold, *found):
+        document.entities = list(map(_trimmed, document.entities))
+    files = _written(gold, folder / "gold.jsonl"), _written(found, folder / "found.jsonl")
+    rows = [_row("Worldwide", files[0], labels, files[1]) for labels in (_NAMES, ["NORP"])]
+    for label in ("DATE", "MONEY"):
+        touched = [
+            any(each.label == label and each.overlaps(entity) for each in guess.entities)
+            for answer, guess in zip(gold, found, strict=True)
+            for entity in answer.entities
+            if entity.label == label
+        ]
+        rows.append({"Test set": "Worldwide", "Labels": label, "Touched, %": 100 * fmean(touched)})
+    return rows
+
+
+def measure(bench: Bench) -> list[Table]:
+    with bench.scratch() as folder:
+        rows = _worldwide(bench, Path(folder))
+        for name, change in (("lower case", str.lower), ("capitals", str.upper)):
+            rows.append(
+                _row(f"CoNLL03 test in {name}", _recased(bench, change, Path(folder, "a.conll")), None)
+            )
+    rows += [_row(name, bench.data / file, labels) for name, (file, labels) in _FILES.items()]
+    return [Table("The bundled models", rows)]

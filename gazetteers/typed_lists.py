@@ -10,7 +10,8 @@ from pathlib import Path
 # Our own kinds, each with the lists' types.
 DBPEDIA = {
     "person": "person musical_artist office_holder scientist writer military_person philosopher "
-    "soccer_manager president artist politician prime_minister actor comedian governor economist soccer_player",
+    "soccer_manager president artist politician prime_minister actor comedian governor economist "
+    "soccer_player",
     "place": "settlement city administrative_region town river country village island road mountain_range "
     "stadium airport venue building lake body_o_fwater museum",
     "company": "company record_label publisher bank airline",

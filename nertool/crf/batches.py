@@ -24,6 +24,8 @@ def windows(starts: np.ndarray) -> Windows:
     """One window for each sentence that `starts` marks, and several overlapping ones for a long sentence."""
     edges = starts.nonzero()[0]
     lengths = np.diff(edges)
+    if lengths.max(initial=0) <= LONGEST_WINDOW:
+        return Windows(edges[:-1], lengths, edges[:-1], edges[1:])
     counts = -(-lengths // LONGEST_WINDOW)
     begin, end, length, count = (np.repeat(each, counts) for each in (edges[:-1], edges[1:], lengths, counts))
     part = ranges(np.zeros_like(counts), counts)

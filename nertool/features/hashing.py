@@ -3,7 +3,7 @@
 Stored tables hold these hashes in place of strings, so the constants are part of the model format.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 1 << 64)
 _SALT = np.uint64(0xD6E8FEB86659FD93)
+_FEW_KEYS = 200
 PADDING, UNKNOWN = 0, 1
 
 
@@ -60,21 +61,25 @@ class KeyIndex:
     """Finds hashes among sorted `keys`. Key `i` has row `i + 2`, after PADDING and UNKNOWN."""
 
     def __init__(self, keys: np.ndarray) -> None:
-        bits = len(keys).bit_length()
-        self._shift = np.uint32(32 - bits)
-        # For each value of a key's top bits, how many keys lie below it.
-        self._buckets = np.zeros((1 << bits) + 1, np.int32)
-        self._buckets[1:][keys >> self._shift] = np.arange(1, len(keys) + 1, dtype=np.int32)
-        np.maximum.accumulate(self._buckets, out=self._buckets)
-        self._keys = np.append(keys, np.uint32(0xFFFFFFFF))
+        self._keys, self._bits = np.append(keys, np.uint32(0xFFFFFFFF)), len(keys).bit_length()
+
+    @cached_property
+    def _buckets(self) -> np.ndarray:
+        """For each value of a key's top bits, how many keys lie below it."""
+        buckets, keys = np.zeros((1 << self._bits) + 1, np.int32), self._keys[:-1]
+        buckets[1:][keys >> np.uint32(32 - self._bits)] = np.arange(1, len(keys) + 1, dtype=np.int32)
+        return np.maximum.accumulate(buckets)
+
+    def _places(self, wanted: np.ndarray) -> np.ndarray:
+        """As `searchsorted`, but from each key's bucket, which is quicker for many."""
+        at = self._buckets.take(wanted >> np.uint32(32 - self._bits))
+        going = (self._keys.take(at) < wanted).nonzero()[0]
+        while len(going):
+            at[going] = places = at.take(going) + 1
+            going = going[self._keys.take(places) < wanted.take(going)]
+        return at
 
     def find(self, hashes: np.ndarray) -> np.ndarray:
         wanted = short_keys(hashes)
-        at = self._buckets.take(wanted >> self._shift)
-        met = self._keys.take(at)
-        going = (met < wanted).nonzero()[0]
-        while len(going):
-            at[going] = places = at.take(going) + 1
-            met[going] = keys = self._keys.take(places)
-            going = going[keys < wanted.take(going)]
-        return (at + 1) * ((met == wanted) & (at < len(self._keys) - 1)) + 1
+        at = self._keys.searchsorted(wanted) if len(wanted) < _FEW_KEYS else self._places(wanted)
+        return np.where((self._keys.take(at) == wanted) & (at < len(self._keys) - 1), at + 2, UNKNOWN)

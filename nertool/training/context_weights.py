@@ -12,6 +12,7 @@ from nertool.text.units import joined_spans
 from nertool.training.examples import chunks
 
 _PRIOR = (1.5, 2.0, 1.0)  # by relation: what is left where a corpus marks no documents
+_LEAST = 0.5  # a vote for a label never counts against it
 _SHARED_PULL, _LABEL_PULL = 0.25, 0.3  # toward the prior, and of each label toward the others
 
 
@@ -54,5 +55,6 @@ def fit_context(
         gradient += 2 * _SHARED_PULL * shared / len(labels) + 2 * _LABEL_PULL * (change - shared)
         return penalty - np.log(likelihood).sum(), gradient.ravel()
 
-    fitted = minimize(loss, np.zeros(start.size), jac=True, method="L-BFGS-B")
+    bounds = [(min(0, _LEAST - weight), None) for weight in start.ravel()]
+    fitted = minimize(loss, np.zeros(start.size), jac=True, method="L-BFGS-B", bounds=bounds)
     return (start + fitted.x.reshape(start.shape)).round(2)

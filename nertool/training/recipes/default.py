@@ -117,6 +117,7 @@ class Recipe:
 
 class Student(Recipe):
     name = "student"
+    tolerance = 1
 
     def schedule(self, units: int, sentences: int) -> Schedule:
         """A student sees far more text than it can remember, so it needs little dropout."""

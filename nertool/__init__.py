@@ -8,14 +8,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nertool.api import evaluate, load, prepare, train
+    from nertool.api import count, evaluate, load, prepare, redact, train
     from nertool.document import Document, Entity
     from nertool.errors import NertoolError, NertoolWarning
     from nertool.tagging.tagger import Tagger
 
 __version__ = "0.2.0"
 __all__ = [
-    "Document", "Entity", "NertoolError", "NertoolWarning", "Tagger", "evaluate", "load", "prepare", "train",
+    "Document", "Entity", "NertoolError", "NertoolWarning", "Tagger",
+    "count", "evaluate", "load", "prepare", "redact", "train",
 ]  # fmt: skip
 _MODULES = {
     "Document": "document",

@@ -1,13 +1,15 @@
 """The commands as functions. Each keyword is the flag of the same name. They print nothing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from nertool.errors import require
+from nertool.errors import SettingError, require
+from nertool.settings import Settings, fields_of
 from nertool.workspace import Workspace
 
 if TYPE_CHECKING:
+    from nertool.counting.totals import NameCount
     from nertool.evaluation.result import Evaluation
     from nertool.pipeline.prepare import Prepared
     from nertool.tagging.tagger import Tagger
@@ -15,12 +17,24 @@ if TYPE_CHECKING:
 PathLike = str | Path
 Names = str | Collection[str]
 """Several names, or one string with commas between them."""
+Kind = TypeVar("Kind", bound=Settings)
 
 
 def _given(arguments: dict[str, Any]) -> tuple[dict[str, Any], Workspace]:
     """A function's `locals()`, as the fields of its settings and the workspace."""
     fields = {name: value for name, value in arguments.items() if name != "workdir" and value is not None}
     return fields, Workspace(arguments["workdir"])
+
+
+def _settings(kind: type[Kind], fields: dict[str, Any]) -> Kind:
+    """For a function whose keywords fill several records."""
+    return kind(**{each.name: fields[each.name] for each in fields_of(kind) if each.name in fields})
+
+
+def _paths(texts: object, files: PathLike | Iterable[PathLike] | None) -> list[Path]:
+    if (texts is None) == (files is None):
+        raise SettingError("Give either texts or files=, and not both.")
+    return [Path(files)] if isinstance(files, str | Path) else list(map(Path, files or ()))
 
 
 def load(
@@ -47,6 +61,91 @@ def load(
     from nertool.tagging.tagger import Tagger, TaggerSettings
 
     return Tagger.load(TaggerSettings(**fields), workspace)
+
+
+def count(
+    texts: str | Iterable[str | None] | None = None,
+    *,
+    files: PathLike | Iterable[PathLike] | None = None,
+    top: int | None = None,
+    model: PathLike | Sequence[PathLike] | None = None,
+    lang: Literal["auto", "en", "ko"] = "auto",
+    workdir: PathLike | None = None,
+    labels: Names | None = None,
+    min_score: float = 0.0,
+    names: PathLike | None = None,
+    patterns: PathLike | None = None,
+    input: str | None = None,
+    field: str | Sequence[str] = (),
+    encoding: str = "utf-8",
+    workers: int = 1,
+) -> "list[NameCount]":
+    """Who and what is mentioned, the most mentioned first. The keywords from `model` on are those of `tag`.
+
+    :param texts: One text or many, each of which is a document. A null is skipped.
+    :param files: Files or folders to read instead.
+    :param top: Give only so many names.
+    :param input, field, encoding, workers: How `files` are read.
+    """
+    fields, workspace = _given(locals())
+    from nertool.counting.count import NameCounter
+    from nertool.formats.options import InputOptions
+    from nertool.tagging.tagger import TaggerSettings
+
+    if top is not None and top < 1:
+        raise SettingError(f"--top can't be {top!r}. Give 1 or more.")
+    paths, counter = _paths(texts, files), NameCounter.load(_settings(TaggerSettings, fields), workspace)
+    if texts is None:
+        ranking, _ = counter.count_files(paths, _settings(InputOptions, fields), workers)
+    else:
+        ranking = counter.count_texts([texts] if isinstance(texts, str) else texts)
+    return [row for row, _ in ranking[:top]]
+
+
+def redact(
+    texts: str | Iterable[str | None] | None = None,
+    *,
+    files: PathLike | Iterable[PathLike] | None = None,
+    output: PathLike | None = None,
+    labels: Names | None = None,
+    style: Literal["numbered", "label", "mask"] = "numbered",
+    min_score: float | None = None,
+    foreign: Literal["hide", "keep"] = "hide",
+    model: PathLike | Sequence[PathLike] | None = None,
+    lang: Literal["auto", "en", "ko"] = "auto",
+    workdir: PathLike | None = None,
+    names: PathLike | None = None,
+    patterns: PathLike | None = None,
+    input: str | None = None,
+    field: str | Sequence[str] = (),
+    encoding: str = "utf-8",
+    workers: int = 1,
+) -> str | list[str | None] | Path:
+    """Hide names, with one number for each throughout the call. Gives the text, the texts, or `output`.
+
+    :param texts: One text or many, each of which is a document. A null stays as it is.
+    :param files, output: Files or folders to read instead, and the file or new folder to write.
+    :param labels: Hide only these.
+    :param style: `[PER_1]`, `[PER]` or `***`.
+    :param min_score: Hide whatever is at least so likely to be a name.
+    :param foreign: What to do with text in a language that no model reads.
+    :param model, lang, workdir, names, patterns: As for `load`.
+    :param input, field, encoding, workers: How `files` are read. With no `field`, every one is redacted.
+    """
+    fields, workspace = _given(locals())
+    from nertool.redaction.redact import Redactor
+    from nertool.redaction.settings import RedactOptions, RedactSettings
+
+    paths = _paths(texts, files)
+    if (files is None) != (output is None):
+        raise SettingError("files= and output= go together. Texts are given back.")
+    redactor = Redactor(_settings(RedactSettings, fields), workspace)
+    if output is not None:
+        redactor.redact_files(paths, Path(output), _settings(RedactOptions, fields), workers)
+        return Path(output)
+    if isinstance(texts, str):
+        return redactor.redact_texts([texts])[0] or ""
+    return redactor.redact_texts(() if texts is None else texts)
 
 
 def prepare(

@@ -18,7 +18,8 @@ from nertool.cli.common import say, with_flags
 from nertool.errors import NertoolError, NertoolWarning, SettingError
 
 COMMANDS = (
-    "tag", "prepare", "train", "evaluate", "use", "list", "convert", "run", "compare", "teach", "distill", "embed",
+    "tag", "count", "redact", "prepare", "train", "evaluate", "use", "list", "convert", "run", "compare",
+    "teach", "distill", "embed",
 )  # fmt: skip
 EXIT_WRONG_OPTION = 2
 

@@ -1,11 +1,11 @@
-"""What `nertool tag` shows while it runs."""
+"""What `tag`, `count` and `redact` show while they run."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from nertool.cli.common import say
 from nertool.errors import RecordError
-from nertool.streaming.run import Tally
+from nertool.streaming.run import Report, Tally
 
 _LONG_FILE_BYTES = 1 << 20
 _LONG_PIPE_RECORDS = 10_000
@@ -26,7 +26,7 @@ def _start_bar(stack: ExitStack, total: int | None) -> Callable[[Tally], None]:
 
 
 @contextmanager
-def reporter(*, bar: bool) -> Iterator[Callable[[Tally, list[RecordError]], None]]:
+def reporter(*, bar: bool) -> Iterator[Report]:
     """Name the records that were skipped and, with `bar`, show how far a long input has got."""
     with ExitStack() as stack:
         draw = None

@@ -18,20 +18,20 @@ from nertool.formats.options import RecordOptions
 from nertool.text.source import BOM, Source, content_suffix, whole_lines
 
 
-class _Header(NamedTuple):
+class Header(NamedTuple):
     dialect: Dialect
     cells: list[str]
     line: int
     next_line: int
 
 
-def _headers(text: str, delimiters: str = DELIMITERS) -> Iterator[_Header]:
+def _headers(text: str, delimiters: str = DELIMITERS) -> Iterator[Header]:
     """Each of the first rows, as each delimiter would cut it."""
     for line, raw in islice(Dialect(DELIMITERS).split(text, 1), TITLE_ROWS):
         for delimiter in delimiters:
             dialect = dialect_of(raw, delimiter)
             try:
-                yield _Header(dialect, dialect.cells(raw), line, line + raw.count("\n"))
+                yield Header(dialect, dialect.cells(raw), line, line + raw.count("\n"))
             except RecordError:
                 continue
 
@@ -68,7 +68,7 @@ def _rows(source: Source, dialect: Dialect) -> Iterator[NumberedRow]:
                 raise error.at(source.name, line) from None
 
 
-def _find_header(text: str, delimiters: str, has_field: Callable[[list[str]], bool]) -> _Header | None:
+def _find_header(text: str, delimiters: str, has_field: Callable[[list[str]], bool]) -> Header | None:
     """The first row that names a field to tag. Failing that, the first that is more than a title."""
     wide = first = None
     for header in _headers(text, delimiters):
@@ -82,23 +82,29 @@ def _find_header(text: str, delimiters: str, has_field: Callable[[list[str]], bo
     return wide or first
 
 
+def header_of(
+    source: Source, options: RecordOptions, has_field: Callable[[list[str]], bool]
+) -> Header | None:
+    """The header of a table, which is left unread. None for an empty file."""
+    tabs_first = options.input == "tsv" or content_suffix(source.path) == ".tsv"
+    delimiters = "\t,;|" if tabs_first else DELIMITERS
+
+    def has_header(data: bytes) -> int:
+        text = data[: whole_lines(data)].decode(errors="replace")
+        return text.count("\n") > TITLE_ROWS or any(has_field(h.cells) for h in _headers(text, delimiters))
+
+    return _find_header(source.sample(has_header), delimiters, has_field)
+
+
 class _Reader(Reader):
     def __init__(self, source: Source, options: RecordOptions) -> None:
         super().__init__(source, options)
-        tabs_first = options.input == "tsv" or content_suffix(source.path) == ".tsv"
-        delimiters = "\t,;|" if tabs_first else DELIMITERS
 
         def has_field(cells: list[str]) -> bool:
             return any(column_named(field, cells) for field in options.targets)
 
-        def has_header(data: bytes) -> int:
-            text = data[: whole_lines(data)].decode(errors="replace")
-            return text.count("\n") > TITLE_ROWS or any(
-                has_field(h.cells) for h in _headers(text, delimiters)
-            )
-
-        header = _find_header(source.sample(has_header), delimiters, has_field)
-        header = header or _Header(Dialect(","), list(options.targets), 1, 1)  # an empty file
+        header = header_of(source, options, has_field)
+        header = header or Header(Dialect(","), list(options.targets), 1, 1)  # an empty file
         while source.line < max(header.next_line, header.line + 1) and source.peek(_first_line):
             line = source.line
             source.encoding.check(source.take(_first_line).decode(errors="surrogateescape"), line)

@@ -63,7 +63,7 @@ def records(source: Source, refuse: Callable[[RecordError], None] = stop) -> Rec
     return found
 
 
-def _load(raw: str) -> Any:
+def load_json(raw: str) -> Any:
     try:
         return msgspec.json.decode(raw)
     except (msgspec.MsgspecError, RecursionError):
@@ -91,7 +91,7 @@ class _Reader(Reader):
     def parse(self, raw: str, line: int) -> Iterable[Document]:
         if not (raw := raw.lstrip(BOM).strip()):
             return super().parse(raw, line)
-        fields = _load(raw)
+        fields = load_json(raw)
         if not isinstance(fields, dict):
             raise RecordError("this is not a JSON object. Each line must hold one, or use --input text")
         row = row_of(fields, self._targets, self.file, line)

@@ -42,26 +42,40 @@ class ReadOptions(Settings, frozen=True, kw_only=True):
             raise SettingError(f"--offsets can't be {self.offsets!r}. Choose from {_COUNTINGS}.")
 
 
-class RecordOptions(Settings, frozen=True, kw_only=True):
-    """For records that are tagged and written out again."""
+class InputOptions(Settings, frozen=True, kw_only=True):
+    """For the files whose text is searched for entities."""
 
     input: Annotated[
         str | None, Flag("What is read. [default: by the extension, else text]", choices=READABLE)
     ] = None
+    field: Annotated[
+        list[str], Flag("The field or column to tag. Repeat it for several. [default: text]")
+    ] = []
+    encoding: EncodingName = "utf-8"
+    on_error: Annotated[
+        Literal["stop", "record"], Flag("At an unreadable line: stop, or record it, go on and exit with 3.")
+    ] = "stop"
+
+    def for_reading(self) -> "RecordOptions":
+        """No field will be added to the records, so the name for one is such that none has taken it."""
+        return RecordOptions(
+            input=self.input, field=self.field, encoding=self.encoding, on_error=self.on_error, into="\0"
+        )
+
+
+class RecordOptions(InputOptions, frozen=True, kw_only=True):
+    """For records that are tagged and written out again."""
+
     format: Annotated[
         str | None,
         Flag(
             "What is written. [default: by --output's extension; colours; jsonl in a pipe]", choices=WRITABLE
         ),
     ] = None
-    field: Annotated[
-        list[str], Flag("The field or column to tag. Repeat it for several. [default: text]")
-    ] = []
+    by: Annotated[Literal["record", "entity"], Flag("Write a row for each record, or each entity.")] = (
+        "record"
+    )
     into: Annotated[str, Flag("The new field or column that gets the entities.")] = "entities"
-    encoding: EncodingName = "utf-8"
-    on_error: Annotated[
-        Literal["stop", "record"], Flag("At an unreadable line: stop, or record it, go on and exit with 3.")
-    ] = "stop"
 
     def __post_init__(self) -> None:
         super().__post_init__()

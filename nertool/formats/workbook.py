@@ -26,7 +26,7 @@ _TEXT_GROWTH = 1000  # cells share their strings, so a small file can hold much 
 _Row = tuple[int, list[Any]]
 
 
-class _Sheet(NamedTuple):
+class Sheet(NamedTuple):
     name: str
     head: list[_Row]
     """Its first rows that are not empty, each with its number. The headings are among them."""
@@ -46,7 +46,7 @@ def _value(cell: Any) -> Any:
     return value
 
 
-def _texts(cells: list[Any]) -> list[str]:
+def texts_of(cells: list[Any]) -> list[str]:
     return ["" if cell is None else str(cell) for cell in cells]
 
 
@@ -64,26 +64,29 @@ def _rows(sheet: Any, data: bytes) -> Iterator[_Row]:
                 yield number, cells
 
 
-def _sheets(data: bytes) -> list[_Sheet]:
-    """Those that are neither hidden nor empty."""
+def read_sheets(data: bytes, *, hidden_too: bool = False) -> list[Sheet]:
+    """Those that are not empty."""
     require("documents", "openpyxl")
     import openpyxl
 
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and features that it does not keep
     with reading(data, "xlsx", "an Excel workbook"):
         book = openpyxl.load_workbook(checked_zip(data), read_only=True, data_only=True, keep_links=False)
-    shown = {sheet.title: _rows(sheet, data) for sheet in book.worksheets if sheet.sheet_state == "visible"}
-    sheets = [_Sheet(name, list(islice(rows, TITLE_ROWS)), rows) for name, rows in shown.items()]
+    wanted = (sheet for sheet in book.worksheets if hidden_too or sheet.sheet_state == "visible")
+    shown = {sheet.title: _rows(sheet, data) for sheet in wanted}
+    sheets = [Sheet(name, list(islice(rows, TITLE_ROWS)), rows) for name, rows in shown.items()]
     return [sheet for sheet in sheets if sheet.head]
 
 
-def _header(sheet: _Sheet, options: RecordOptions) -> _Row | None:
+def _header(sheet: Sheet, options: RecordOptions) -> _Row | None:
     """The row that names the fields to tag. A title that is the same word is narrower."""
-    named = [row for row in sheet.head if all(column_named(name, _texts(row[1])) for name in options.targets)]
+    named = [
+        row for row in sheet.head if all(column_named(name, texts_of(row[1])) for name in options.targets)
+    ]
     return next((row for row in named if len(row[1]) > 1), named[0] if named else None)
 
 
-def _tables(sheets: list[_Sheet], file: str, options: RecordOptions) -> list[tuple[_Sheet, _Row]]:
+def _tables(sheets: list[Sheet], file: str, options: RecordOptions) -> list[tuple[Sheet, _Row]]:
     """The sheets to tag, with their headers."""
     tables = [(sheet, header) for sheet in sheets if (header := _header(sheet, options))]
     if not tables:  # the refusal of the likeliest header lists the columns that there are
@@ -99,8 +102,8 @@ def _tables(sheets: list[_Sheet], file: str, options: RecordOptions) -> list[tup
 def documents(source: Source, options: RecordOptions) -> Iterator[Document]:
     """Every row has the columns of all the sheets, so that one table can hold them."""
     source.limit = WHOLE_LIMIT
-    tables = _tables(_sheets(source.binary()), source.name, options)
-    headings = [Columns(_texts(cells), line, options) for _, (line, cells) in tables]
+    tables = _tables(read_sheets(source.binary()), source.name, options)
+    headings = [Columns(texts_of(cells), line, options) for _, (line, cells) in tables]
     blank = dict.fromkeys(name for columns in headings for name in columns.names)
     for (sheet, (top, _)), columns in zip(tables, headings, strict=True):
         fields = ({"sheet": sheet.name} if len(tables) > 1 and "sheet" not in blank else {}) | blank
@@ -112,15 +115,15 @@ def documents(source: Source, options: RecordOptions) -> Iterator[Document]:
                 yield Unreadable("", file=source.name, line=line, cause=cause)
                 continue
             cells += [None] * (len(columns.names) - len(cells))
-            row = columns.row(_texts(cells), source.name, line)
+            row = columns.row(texts_of(cells), source.name, line)
             row.fields = fields | dict(zip(columns.names, cells, strict=True))
             yield row
 
 
 def _pieces(data: bytes) -> Iterator[Piece]:
-    for sheet in _sheets(data):
+    for sheet in read_sheets(data):
         for _, cells in sheet.rows():
-            for cell in _texts(cells):
+            for cell in texts_of(cells):
                 yield from (cell, Gap.CELL)
             yield Gap.ROW
         yield Gap.TABLE
@@ -138,10 +141,10 @@ def recognise(sample: Sample) -> float:
 def read(source: Source, into: Collector) -> None:
     """The sheets that have headings for annotations; if none has, the first, as a token a row."""
     source.limit = WHOLE_LIMIT
-    sheets = _sheets(source.binary())
+    sheets = read_sheets(source.binary())
     if not sheets:
         raise RecordError("this workbook is empty")
-    headed = [each for each in sheets if any(is_heading(_texts(row), into.options) for _, row in each.head)]
+    headed = [each for each in sheets if any(is_heading(texts_of(row), into.options) for _, row in each.head)]
     chosen = [sheet.name for sheet in headed or sheets[:1]]
     for sheet in sheets:
         if sheet.name in chosen:
@@ -151,13 +154,13 @@ def read(source: Source, into: Collector) -> None:
     into.reading.format = "xlsx"
 
 
-def _with_empty_rows(sheet: _Sheet) -> Iterator[tuple[int, list[str]]]:
+def _with_empty_rows(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
     """As a CSV file would have them: of one width, and with an empty row where a sentence ends."""
     width, previous = max(len(cells) for _, cells in sheet.head), sheet.head[0][0]
     for line, cells in sheet.rows():
         if line > previous + 1:
             yield previous + 1, [""] * width
-        yield line, _texts(cells) + [""] * (width - len(cells))
+        yield line, texts_of(cells) + [""] * (width - len(cells))
         previous = line
 
 

@@ -29,7 +29,12 @@ def format_for(output: Path) -> str:
 
 
 def make_writer(options: RecordOptions, first: Sequence[Document], **manner: bool) -> Writer:
-    return (get_format(options.format or "jsonl").writer or Writer)(options, first, **manner)
+    kind = get_format(options.format or "jsonl").writer or Writer
+    if options.by == "entity":
+        from nertool.formats.by_entity import ByEntityWriter
+
+        return ByEntityWriter(kind, options, first)
+    return kind(options, first, **manner)
 
 
 def write_documents(documents: Sequence[Document], format: str) -> bytes:

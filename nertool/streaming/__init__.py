@@ -1,1 +1,1 @@
-"""Tagging files and pipes: bytes are cut into blocks, and each block is read, tagged and written alone."""
+"""Working through files and pipes: bytes are cut into blocks, and each block is dealt with alone."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from stat import S_ISREG
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from nertool.document import Document
 from nertool.errors import NertoolError, NertoolWarning, RecordError, TooLongError
@@ -84,7 +84,10 @@ class FileBlock:
         return [self._document]
 
 
-Block = RawBlock | ParsedBlock | FileBlock
+class Block(Protocol):
+    @property
+    def size(self) -> int: ...
+    def documents(self) -> Iterable[Document]: ...
 
 
 def _unreadable(error: RecordError) -> Unreadable:
@@ -112,7 +115,7 @@ def _file_size(path: Path) -> int | None:
     return status.st_size if S_ISREG(status.st_mode) else None
 
 
-def _format_of(source: Source, given: str | None) -> str | None:
+def format_of(source: Source, given: str | None) -> str | None:
     """By `--input`, else by the content, else by the name. None for plain text of which nothing is known."""
     if given not in (None, "document"):
         return given
@@ -127,13 +130,13 @@ class Blocks:
     """Iterating gives batches: one block, or the blocks of several small files."""
 
     def __init__(self, paths: Sequence[Path], options: RecordOptions) -> None:
-        self._paths, self._options = [file for path in paths for file in _files_in(path)], options
-        self.several = len(paths) > 1 or self._paths != list(paths)
+        self.paths, self.options = [file for path in paths for file in _files_in(path)], options
+        self.several = len(paths) > 1 or self.paths != list(paths)
         """Whether there are several files or a folder, so that a record must say where it is from."""
         self._said_wrapped = False
-        sizes = [_file_size(path) for path in self._paths]
+        sizes = [_file_size(path) for path in self.paths]
         self._piped = None in sizes
-        compressed = any(path.suffix.lower() in COMPRESSIONS for path in self._paths)
+        compressed = any(path.suffix.lower() in COMPRESSIONS for path in self.paths)
         self.total = None if self._piped or compressed else sum(filter(None, sizes))
         """How many bytes there are to read, if that is known."""
         self.position = 0
@@ -158,26 +161,27 @@ class Blocks:
 
     def _blocks(self) -> Iterator[Block]:
         """Among several files, one that can't be read may be recorded, as a record would be."""
-        for path in self._paths:
+        for path in self.paths:
             before = self.position
             try:
-                with Source(path, Encoding(self._options.encoding)) as source:
+                with Source(path, Encoding(self.options.encoding)) as source:
                     try:
-                        for block in self._of_file(source):
+                        for block in self.of_file(source):
                             self.position = before + source.position
                             yield block
                     except RecordError as error:
                         raise error.at(source.name, source.line) from None
             except (RecordError, PermissionError) as error:
-                if self._options.on_error == "stop" or not self.several:
+                if self.options.on_error == "stop" or not self.several:
                     raise
                 if isinstance(error, RecordError):
                     yield _failed(error)
                 else:
                     yield _failed(RecordError(str(error.strerror), printable(str(path)), 1))
 
-    def _of_file(self, source: Source) -> Iterable[Block]:
-        options, name = self._options, _format_of(source, self._options.input)
+    def of_file(self, source: Source) -> Iterable[Block]:
+        """A subclass may read some formats in its own way."""
+        options, name = self.options, format_of(source, self.options.input)
         format = get_format(name or "text")
         if format.documents and options.input != "document":
             return _in_blocks(format.documents(source, options))
@@ -185,18 +189,21 @@ class Blocks:
             refuse_fields(source.name, options)
             source.limit = RECORD_LIMIT if name == "document" else WHOLE_LIMIT
             return [FileBlock(format.extract, source.binary(), source.name, source.encoding)]
-        if name is None and (reader := self._wrapped(source)):
-            return self._cut(source, reader)
         if format.reader:
-            return self._cut(source, format.reader(source, options))
+            return self.cut(source, self.reader(source, name))
         return _in_blocks(self._read_whole(source, name, format))
+
+    def reader(self, source: Source, name: str | None) -> Reader:
+        """For a format that has one, or for plain text of which nothing is known."""
+        wrapped = self._wrapped(source) if name is None else None
+        return wrapped or (get_format(name or "text").reader or Reader)(source, self.options)
 
     def _wrapped(self, source: Source) -> Reader | None:
         if not may_be_wrapped(source.sample()):
             return None
         from nertool.formats.wrapped import reader_if_wrapped
 
-        reader = reader_if_wrapped(source, self._options)
+        reader = reader_if_wrapped(source, self.options)
         if reader and not self._said_wrapped:
             others = ", as is any other such file" * self.several
             message = f"{source.name} is hard-wrapped, so it is read by paragraph{others}."
@@ -204,13 +211,13 @@ class Blocks:
             self._said_wrapped = True
         return reader
 
-    def _cut(self, source: Source, reader: Reader) -> Iterator[Block]:
+    def cut(self, source: Source, reader: Reader) -> Iterator[Block]:
         while True:
             line = source.line
             try:
                 data = source.take(reader.cut)
             except TooLongError as error:
-                if self._options.on_error == "stop" or not reader.one_per_line:
+                if self.options.on_error == "stop" or not reader.one_per_line:
                     raise
                 source.skip_line()
                 yield _failed(error)
@@ -223,14 +230,14 @@ class Blocks:
         if not format.records:
             from nertool.formats.reading import read_source
 
-            field = next(iter(self._options.field), None)
+            field = next(iter(self.options.field), None)
             yield from read_source(
                 source, ReadOptions(input=name, text_field=field, overlaps="longest")
             ).documents
             return
         for line, record in format.records(source):
             try:
-                yield row_of(record, self._options.targets, source.name, line)
+                yield row_of(record, self.options.targets, source.name, line)
             except RecordError as error:
                 yield _unreadable(RecordError(error.cause, source.name, line))
 

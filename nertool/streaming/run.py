@@ -1,4 +1,4 @@
-"""Tag files or a pipe."""
+"""Do some work on every record of files or a pipe, in order, and in workers if there is much of it."""
 
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -6,20 +6,20 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from nertool.cores import usable_cores
 from nertool.document import Document
-from nertool.errors import NertoolError, RecordError
-from nertool.formats.common.base import Unreadable, Writer
-from nertool.formats.options import RecordOptions
-from nertool.formats.writing import make_writer
+from nertool.errors import RecordError
+from nertool.formats.common.base import Unreadable
 from nertool.streaming.blocks import Block, Blocks
-from nertool.tagging.tagger import Tagger
-from nertool.text.printable import for_terminal
+from nertool.tagging.tagger import Tagger, TaggerSettings
 from nertool.text.source import BLOCK_BYTES, STDIN, is_quiet
 
 _SMALL_INPUT = BLOCK_BYTES * 3 // 2
+
+Value = TypeVar("Value")
+Refusal = Callable[[Document], str | None]
 
 
 @dataclass
@@ -35,8 +35,12 @@ class Tally:
     unreadable: int = 0
 
 
+Report = Callable[[Tally, list[RecordError]], None]
+"""Called after each batch, with the errors of the records that were skipped in it."""
+
+
 class _Result(NamedTuple):
-    output: bytes
+    value: Any
     records: int
     undetermined: int
     errors: list[RecordError]
@@ -44,26 +48,28 @@ class _Result(NamedTuple):
 
 @dataclass(frozen=True)
 class _Job:
-    """All the work on a batch, from bytes to bytes."""
+    """All that is done with a batch, from its bytes on."""
 
-    tagger: Tagger
-    writer: Writer
+    work: Callable[[list[Document]], Any]
+    refusal: Refusal
+    stops_at_error: bool
 
     def __call__(self, batch: list[Block]) -> _Result:
         documents, errors = [], []
         for document in _documents(batch):
-            cause = document.cause if isinstance(document, Unreadable) else self.writer.refusal(document)
+            cause = document.cause if isinstance(document, Unreadable) else self.refusal(document)
             if cause:
                 errors.append(RecordError(cause, document.file or "", document.line or 0))
-                if self.writer.options.on_error == "stop":
+                if self.stops_at_error:
                     break
                 document = Unreadable("", file=document.file, line=document.line, cause=cause)
             documents.append(document)
-        self.tagger.annotate(documents)
-        undetermined = sum(document.lang == "und" for document in documents)
-        return _Result(
-            self.writer.write(documents) if documents else b"", len(documents), undetermined, errors
-        )
+        value = self.work(documents) if documents else None
+        return _Result(value, len(documents), sum(each.lang == "und" for each in documents), errors)
+
+
+def _no_refusal(_: Document) -> None:
+    return None
 
 
 def _documents(batch: list[Block]) -> Iterator[Document]:
@@ -92,45 +98,40 @@ def _results(job: _Job, batches: Iterator[list[Block]], workers: int) -> Generat
         yield job(batch)
 
 
-def tag_files(
-    tagger: Tagger,
-    paths: Sequence[Path],
-    out: BinaryIO,
-    options: RecordOptions,
-    workers: int | None = None,
-    report: Callable[[Tally, list[RecordError]], None] | None = None,
-) -> Tally:
-    """Write the records of files and folders (`-` is standard input) to `out`, in order.
+def all_read(paths: Sequence[Path], settings: TaggerSettings, tagger: Tagger) -> list[str | Path | None]:
+    """What the output must not replace."""
+    return [*paths, settings.names, settings.patterns, *(model.folder for model in tagger.models.values())]
 
-    `report` is called after each batch, with the errors of the records that were skipped in it.
-    """
-    terminal = out.isatty()
-    options = options.replace(format=options.format or ("terminal" if terminal else "jsonl"))
-    blocks = Blocks(paths, options)
-    tally = Tally(blocks.total)
-    batches = _warming(tagger, iter(blocks)) if STDIN in paths else iter(blocks)
-    first = next(batches, [])
-    filled = (each for each in _documents(first) if each.text or type(each) not in (Document, Unreadable))
-    writer = make_writer(options, list(islice(filled, 1)), places=blocks.several)
-    if terminal and writer.binary:
-        raise NertoolError(f"A terminal can't show {options.format}. Name a file with --output.")
 
-    def chunks(results: Iterator[_Result]) -> Iterator[bytes]:
-        for result in results:
-            if result.records:
-                yield result.output
-            if result.errors and options.on_error == "stop":
-                raise result.errors[0]
-            tally.read_bytes = blocks.position
-            tally.records += result.records
-            tally.undetermined += result.undetermined
-            tally.unreadable += len(result.errors)
-            if report:
-                report(tally, result.errors)
+class Run:
+    """One pass over the input. Making it reads the first batch."""
 
-    job = _Job(tagger, writer)
-    with closing(_results(job, chain([first], batches), workers or usable_cores())) as results:
-        for data in writer.finish(chunks(results)):
-            out.write(for_terminal(data) if terminal and options.format != "terminal" else data)
-            out.flush()
-    return tally
+    def __init__(self, tagger: Tagger, blocks: Blocks, workers: int | None, report: Report | None) -> None:
+        self._blocks, self._workers, self._report = blocks, workers or usable_cores(), report
+        self._batches = _warming(tagger, iter(blocks)) if STDIN in blocks.paths else iter(blocks)
+        self._first = next(self._batches, [])
+        self.tally = Tally(blocks.total)
+
+    def first_documents(self) -> Iterator[Document]:
+        return _documents(self._first)
+
+    def map(
+        self, work: Callable[[list[Document]], Value], refusal: Refusal = _no_refusal
+    ) -> Generator[Value, None, None]:
+        """What `work` makes of each batch's documents. It must be picklable. Close this to end the workers.
+
+        A document for which `refusal` gives a cause is treated as an unreadable one.
+        """
+        job = _Job(work, refusal, self._blocks.options.on_error == "stop")
+        with closing(_results(job, chain([self._first], self._batches), self._workers)) as results:
+            for result in results:
+                if result.records:
+                    yield result.value
+                if result.errors and job.stops_at_error:
+                    raise result.errors[0]
+                self.tally.read_bytes = self._blocks.position
+                self.tally.records += result.records
+                self.tally.undetermined += result.undetermined
+                self.tally.unreadable += len(result.errors)
+                if self._report:
+                    self._report(self.tally, result.errors)

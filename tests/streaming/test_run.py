@@ -17,6 +17,7 @@ from nertool.errors import NertoolError
 from nertool.formats import conll
 from nertool.formats.options import RecordOptions
 from nertool.streaming import blocks, run
+from nertool.streaming.tag_files import tag_files
 from nertool.text import source
 from nertool.text.tokens import Token
 
@@ -53,7 +54,7 @@ def tag(tagger, tmp_path):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         tag.out = io.BytesIO()
-        tag.tally = run.tag_files(tagger, [path], tag.out, RecordOptions(**settings), workers)
+        tag.tally = tag_files(tagger, [path], tag.out, RecordOptions(**settings), workers)
         return tag.out.getvalue().decode()
 
     return tag
@@ -135,7 +136,7 @@ def test_several_files_give_places(tagger, expected, tmp_path):
     first, second, out = tmp_path / "a.txt", tmp_path / "b.csv", io.BytesIO()
     first.write_text(f"\n{ENGLISH}")
     second.write_text('text\n"a\nb"\nc\n')
-    run.tag_files(tagger, [first, second], out, RecordOptions())
+    tag_files(tagger, [first, second], out, RecordOptions())
     places = [("", first, 1), (ENGLISH, first, 2), ("a\nb", second, 2), ("c", second, 4)]
     assert records(out.getvalue()) == [
         expected(text) | {"file": str(file), "line": line} for text, file, line in places

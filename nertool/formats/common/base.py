@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nertool.document import Document
 from nertool.errors import NertoolError, RecordError
@@ -36,7 +36,7 @@ class Unreadable(Document):
 class Reader:
     """Reads texts to tag, block by block. It is made for one file, and takes what heads the records."""
 
-    one_per_line: ClassVar[bool] = False
+    one_per_line = False
 
     def __init__(self, source: Source, options: RecordOptions) -> None:
         self.file, self.encoding, self.options = source.name, source.encoding, options
@@ -67,7 +67,7 @@ class Reader:
 class Writer:
     """Turns documents into bytes, block by block, perhaps in several processes."""
 
-    binary: ClassVar[bool] = False
+    binary = False
     """Such output is refused on a terminal."""
     head = b""
     between = b""

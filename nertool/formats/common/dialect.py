@@ -13,9 +13,11 @@ DELIMITERS = ",;\t|"
 class Dialect:
     """CSV. As for the `csv` module, only a quote that opens a cell is special."""
 
+    padded = False
+
     def __init__(self, delimiter: str, *, padded: bool = False) -> None:
         """With `padded`, spaces after the delimiter are no part of a cell."""
-        self.delimiter, self._padded = delimiter, padded
+        self.delimiter, self.padded = delimiter, padded
         cell = rf'{" *+" * padded}(?>(?:"[^"]*")*)(?!")[^{delimiter}\n]*+'
         self._compile(cell, cell)
 
@@ -38,7 +40,7 @@ class Dialect:
         csv.field_size_limit(RECORD_LIMIT)
         try:
             return next(
-                csv.reader([raw], delimiter=self.delimiter, skipinitialspace=self._padded, strict=True)
+                csv.reader([raw], delimiter=self.delimiter, skipinitialspace=self.padded, strict=True)
             )
         except csv.Error as error:
             cause = str(error).partition(" - ")[0]

@@ -29,6 +29,10 @@ class Row(Document):
     from_table: bool = False
 
 
+class FinishedRow(Row):
+    """Its fields are all that is written."""
+
+
 class _EntityObject(msgspec.Struct, omit_defaults=True, gc=False):
     text: str
     label: str
@@ -58,7 +62,7 @@ def to_json(value: Any) -> bytes:
         return json.dumps(value, default=msgspec.to_builtins).encode()
 
 
-def _by_field(row: Row) -> Iterator[list[Entity]]:
+def by_field(row: Row) -> Iterator[list[Entity]]:
     """The entities of each tagged field, with offsets into that field."""
     start = 0
     for length in row.lengths:
@@ -74,9 +78,11 @@ class RowWriter(Writer):
         """The fields that follow a row's own, or a plain document's text. A row's own are never replaced."""
         if isinstance(document, Unreadable):
             return {"error": document.cause, "file": document.file, "line": document.line}
+        if isinstance(document, FinishedRow):
+            return {}
         added: Record = {"lang": document.lang}
         if isinstance(document, Row) and len(document.lengths) > 1:
-            for into, entities in zip(self.options.targets.values(), _by_field(document), strict=True):
+            for into, entities in zip(self.options.targets.values(), by_field(document), strict=True):
                 added[into] = list(starmap(_EntityObject, entities))
         else:
             added[self.options.into] = list(starmap(_EntityObject, document.entities))

@@ -1,0 +1,1 @@
+"""Hiding names, and giving each file back in its own format."""

@@ -1,0 +1,126 @@
+"""Records with their names cut out, and the placeholders that then take the names' places."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from nertool.counting.mentions import Mention, Mentions, Name, mention_of
+from nertool.counting.spellings import key_of, without_legal_form
+from nertool.document import Entity, rewrite
+from nertool.errors import NertoolError
+from nertool.redaction.echoes import Echoes
+from nertool.redaction.forms import Cell, Form, Origin
+from nertool.redaction.suspects import SURE, UNREAD
+
+_ECHOED = 0.3  # the score from which a name is sought in the rest of its document
+_BLANK = "{}"
+_text_of = attrgetter("text")
+
+
+def names_in(cells: Iterable[Cell]) -> Mentions:
+    """Those that are likely enough to be sought in the rest of their document."""
+    mentions = Mentions()
+    for cell in cells:
+        if cell.entities:
+            mentions.add(cell.text, [each for each in cell.entities if (each.score or 0) >= _ECHOED])
+    return mentions
+
+
+@dataclass(slots=True)
+class Draft:
+    """Some of a file's output. It holds names only to have them numbered."""
+
+    origin: Origin
+    pieces: list[str] = field(default_factory=list)
+    blanks: list[tuple[int, Name, int]] = field(default_factory=list)
+    """Each piece that awaits a placeholder, with the name and the length of what was there."""
+
+
+class Cutter:
+    """Cuts the names of one document out of its records."""
+
+    def __init__(self, mentions: Mentions) -> None:
+        self._names: dict[Mention, Name] = mentions.names() if mentions.counts else {}
+        self._echoes = Echoes()
+        for (text, _, _), name in self._names.items():
+            self._echoes.add(text, name)
+
+    def _hidden(self, cell: Cell) -> list[tuple[int, int, Name]]:
+        """What overlaps is hidden as one, under the name of the longest span that is sure."""
+        text, spans = cell.text, []
+        for entity in cell.entities:
+            name = self._names.get(mention_of(text, entity)) or (key_of(entity.text), entity.label)
+            spans.append((entity.start, entity.end, entity.score or 0, name))
+        if self._names:
+            gaps = rewrite(text, cell.entities, _text_of)[::2]
+            spans += [(start, end, SURE, name) for start, end, name in self._echoes.find(text, gaps)]
+        hidden: list[tuple[int, int, Name]] = []
+        best = (0.0, 0, 0.0)
+        for start, end, score, name in sorted(spans):
+            rank = (min(score, SURE), end - start, score)
+            if not hidden or start >= hidden[-1][1]:
+                hidden.append((start, end, name))
+                best = rank
+            else:
+                first, last, leader = hidden[-1]
+                hidden[-1] = first, max(last, end), name if rank > best else leader
+                best = max(best, rank)
+        return hidden
+
+    def cut(self, form: Form, into: Draft) -> None:
+        raw, blanks = form.text, []
+        for cell in form.cells:
+            if not (cell.entities or self._names) or not (hidden := self._hidden(cell)):
+                continue
+            if cell.role == "sheet name":
+                raise NertoolError(
+                    f"{form.file}: a sheet's own name has something to hide, and formulas may refer to it. "
+                    "Rename the sheets, as in Sheet1 and Sheet2."
+                )
+            quote, kept = cell.syntax.quote or "", cell.syntax.kept
+            places = cell.locate(raw, [(start, end) for start, end, _ in hidden])
+            for (first, last), (start, end, name) in zip(places, hidden, strict=False):
+                rest = "".join(kept.findall(raw, first, last)) if kept else ""
+                into.blanks.append((len(into.pieces) + 2 * len(blanks) + 1, name, end - start))
+                blanks.append(Entity(f"{quote}{_BLANK}{quote}{rest}", name[1], first, last))
+        into.pieces += rewrite(raw, blanks, _text_of)
+
+
+class Placeholders:
+    """A name has one number throughout a run, given in the order in which names first occur."""
+
+    def __init__(self, style: str) -> None:
+        self._style = style
+        self._given: dict[str, str] = {}
+        self._last_numbers = Counter[str]()
+        self.hidden = Counter[str]()
+        """How many mentions of each label were hidden."""
+
+    def _placeholder(self, name: Name, length: int) -> str:
+        key, label = name
+        if self._style == "mask":
+            return "*" * length
+        if self._style == "label" or label == UNREAD:
+            return f"[{_plain(label)}]"
+        if label == "ORG":
+            key = without_legal_form(key)
+        elif label in ("PHONE", "ID"):
+            key = re.sub(r"\W", "", key)
+        if key not in self._given:
+            self._last_numbers[label] += 1
+            self._given[key] = f"[{_plain(label)}_{self._last_numbers[label]}]"
+        return self._given[key]
+
+    def fill(self, draft: Draft) -> str:
+        pieces = draft.pieces
+        for index, name, length in draft.blanks:
+            pieces[index] = pieces[index].replace(_BLANK, self._placeholder(name, length), 1)
+        self.hidden.update(name[1] for _, name, _ in draft.blanks)
+        return "".join(pieces)
+
+
+def _plain(label: str) -> str:
+    """A user's own label, with nothing that a format would have to escape."""
+    return label if label.isalnum() else re.sub(r"\W", "_", label)

@@ -1,0 +1,133 @@
+"""The other places in a document where a name that was found, or a part of it, occurs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from nertool.counting.mentions import Name
+from nertool.counting.spellings import KOREAN_TITLE, key_of, korean_name, without_legal_form
+from nertool.text.endings import ENDINGS
+
+_WORDS = re.compile(r"[^\W\d_가-힣]+|\d+")
+_SYLLABLE_PAIRS = re.compile("(?=([가-힣]{2}))")
+_NAME_PARTS = re.compile(r"[^\W\d_]{2,}(?:['’][^\W\d_]{2,})?|[^\W\d_]['’][^\W\d_]{2,}")
+_AFTER_KOREAN_NAME = re.compile(rf"(?:{KOREAN_TITLE}|이|네|군|양)?{ENDINGS.pattern}(?![가-힣])")
+_TITLED_SURNAME = re.compile(
+    rf"(?<![가-힣])[가-힣](?=(?:모? ?(?:{KOREAN_TITLE})){ENDINGS.pattern}(?![가-힣]))"
+)
+_GENERIC_ENDING = re.compile(
+    r"(?: (?:Holdings?|Group|Partners|Technologies|Industries|Labs|Systems))+$|그룹$"
+)
+_NO_NAMES = frozenset(
+    """a an the and or but of in on at to for from by with as if so no not is are was be did has had he she it
+    we you they i me my his her its our their this that there what when who why how all one new
+    mr mrs ms miss dr prof sir jr sr st saint president queen princess lord lady justice general""".split()  # noqa: SIM905
+)
+
+
+class _Spelling(NamedTuple):
+    text: str
+    anchors: tuple[tuple[str, int], ...]
+    """Its first and last word, or pair of syllables, each with its offset."""
+    is_part: bool
+    is_informal: bool
+    """Lower case makes ordinary words of many names, so this counts only in chat and in user names."""
+
+
+def _anchors(text: str) -> tuple[tuple[str, int], ...]:
+    found = [(word.start(), word[0]) for word in _WORDS.finditer(text)]
+    found += [(pair.start(), pair[1]) for pair in _SYLLABLE_PAIRS.finditer(text)]
+    return tuple({(word, start) for start, word in (min(found), max(found))}) if found else ()
+
+
+def _parts(text: str, label: str) -> list[str]:
+    if label == "PER":
+        if korean := korean_name(text.replace(" ", "")):
+            return [korean[1], "".join(korean)]
+        return [part for part in _NAME_PARTS.findall(text) if not part.islower() or text.islower()]
+    if label == "ORG":
+        bare = without_legal_form(key_of(text))
+        written = re.search(re.escape(bare), text, re.IGNORECASE)
+        return [written[0], _GENERIC_ENDING.sub("", written[0])] if written else []
+    return []
+
+
+@lru_cache(1 << 14)
+def _spellings(text: str, label: str) -> tuple[_Spelling, ...]:
+    spellings: dict[str, _Spelling] = {}
+    for written in (text, *_parts(text, label)):
+        if len(written) < 2 or (written.lower() in _NO_NAMES and not (written == text and text.isupper())):
+            continue
+        cases = [written, written.upper()] if len(written) > 3 else [written]
+        if label == "PER" and len(written) > 2:
+            cases += [written.title(), written.lower()]
+        for case in cases:
+            is_informal = case.islower() and label in ("PER", "ORG", "LOC") and " " not in case
+            spellings.setdefault(case, _Spelling(case, _anchors(case), written != text, is_informal))
+    return tuple(spellings.values())
+
+
+def _is_syllable(char: str) -> bool:
+    return "가" <= char <= "힣"
+
+
+def _stands_alone(text: str, start: int, end: int, label: str) -> bool:
+    """Whether it is no piece of a longer word. A Korean person's full name counts wherever it is."""
+    first, last, before, after = text[start], text[end - 1], text[start - 1 : start], text[end : end + 1]
+    if _is_syllable(last):
+        if label == "PER" and end - start > 2:
+            return True
+        return not _is_syllable(before) and (end - start > 2 or bool(_AFTER_KOREAN_NAME.match(text, end)))
+    joins_before = before.isdigit() if first.isdigit() else before.isalpha() and not _is_syllable(before)
+    joins_after = after.isdigit() if last.isdigit() else after.isalpha() and not _is_syllable(after)
+    return not joins_before and not joins_after
+
+
+class Echoes:
+    def __init__(self) -> None:
+        self._names: dict[str, tuple[Name, _Spelling]] = {}
+        self._shapes: dict[str, set[tuple[int, int]]] = {}
+        """For each anchor, its offset in each spelling that has it, and that spelling's length."""
+        self._surnames: dict[str, Name] = {}
+
+    def add(self, text: str, name: Name) -> None:
+        """A part that two names share stands for neither, but for itself."""
+        for spelling in _spellings(text, name[1]):
+            earlier = self._names.get(spelling.text)
+            if earlier is None:
+                for anchor, offset in spelling.anchors:
+                    self._shapes.setdefault(anchor, set()).add((offset, len(spelling.text)))
+            if earlier is None or (earlier[1].is_part and not spelling.is_part):
+                self._names[spelling.text] = name, spelling
+            elif earlier[1].is_part and earlier[0] != name:
+                self._names[spelling.text] = (key_of(spelling.text), name[1]), spelling
+        is_korean = name[1] == "PER" and not text.isascii() and korean_name(text)
+        if is_korean and self._surnames.setdefault(text[0], name) != name:
+            self._surnames[text[0]] = text[0], "PER"
+
+    def find(self, text: str, gaps: Sequence[str]) -> Iterator[tuple[int, int, Name]]:
+        """`gaps` are the pieces of the text that are not hidden yet. Only what reaches into one is sought."""
+        rest = "\n".join(gaps)
+        anchors = self._shapes.keys() & _WORDS.findall(rest)
+        if not rest.isascii():
+            anchors |= self._shapes.keys() & _SYLLABLE_PAIRS.findall(rest)
+            for surname in _TITLED_SURNAME.finditer(text) if self._surnames else ():
+                if name := self._surnames.get(surname[0]):
+                    yield *surname.span(), name
+        for anchor in anchors:
+            place = -1
+            while (place := text.find(anchor, place + 1)) >= 0:
+                yield from self._at(text, place, anchor)
+
+    def _at(self, text: str, place: int, anchor: str) -> Iterator[tuple[int, int, Name]]:
+        for offset, length in self._shapes[anchor]:
+            start, end = place - offset, place - offset + length
+            if start < 0 or end > len(text) or text[start:end] not in self._names:
+                continue
+            name, spelling = self._names[text[start:end]]
+            is_handle = text[start - 1 : start] in ("@", "_", ".", "/") or text[end : end + 1] in ("@", "_")
+            if (not spelling.is_informal or is_handle or text.islower()) and _stands_alone(
+                text, start, end, name[1]
+            ):
+                yield start, end, name

@@ -107,22 +107,34 @@ class Lattice:
         )
         likely = np.pad(by_label >= least, ((0, 1), (0, 0), (0, 0)))  # no span is likelier than its units
         starts, rows, labels = likely.nonzero()
+        staying, crossing, mass = self._openings(scheme, rows, starts, labels)
         ends, parts = starts + 1, []
         while True:
-            scores = self.span_probabilities(scheme, rows, starts, ends, labels)
+            weights, backward = self.weights[ends + 1, :, rows], self.backward[ends + 1, :, rows]
+            scores = np.einsum("ij,ij->i", mass @ crossing, weights * backward)
             parts.append([column[scores >= least] for column in (rows, starts, ends, labels, scores)])
-            if not (going := likely[ends, rows, labels]).any():
+            mass = (mass @ staying) * weights
+            going = likely[ends, rows, labels] & (np.einsum("ij,ij->i", mass, backward) >= least)
+            if not going.any():  # nor is a span likelier than its beginning
                 return tuple(map(np.concatenate, zip(*parts, strict=True)))
             rows, starts, ends, labels = rows[going], starts[going], ends[going] + 1, labels[going]
+            mass = mass[going]
+
+    def _openings(
+        self, scheme: Scheme, rows: np.ndarray, starts: np.ndarray, labels: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The moves that stay in an entity, the other moves, and the mass of each span's first unit."""
+        staying = self.moves * scheme.continues
+        crossing = self.moves - staying
+        mass = (self.forward[starts, :, rows] @ crossing) * self.weights[starts + 1, :, rows]
+        mass *= scheme.label_of == labels[:, None]
+        return staying, crossing, mass
 
     def span_probabilities(
         self, scheme: Scheme, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray, labels: np.ndarray
     ) -> np.ndarray:
         """The probability that exactly each span is an entity with that label."""
-        staying = self.moves * scheme.continues
-        crossing = self.moves - staying
-        mass = (self.forward[starts, :, rows] @ crossing) * self.weights[starts + 1, :, rows]
-        mass *= scheme.label_of == labels[:, None]
+        staying, crossing, mass = self._openings(scheme, rows, starts, labels)
         going, step = (ends - starts > 1).nonzero()[0], 2
         while len(going):
             mass[going] = (mass[going] @ staying) * self.weights[starts[going] + step, :, rows[going]]

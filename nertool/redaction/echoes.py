@@ -36,9 +36,12 @@ class _Spelling(NamedTuple):
 
 
 def _anchors(text: str) -> tuple[tuple[str, int], ...]:
-    found = [(word.start(), word[0]) for word in _WORDS.finditer(text)]
-    found += [(pair.start(), pair[1]) for pair in _SYLLABLE_PAIRS.finditer(text)]
-    return tuple({(word, start) for start, word in (min(found), max(found))}) if found else ()
+    words = _WORDS.findall(text)
+    if len(words) > 1:  # a short word would be met too often
+        words = [word for word in words if len(word) > 3] or [max(words, key=len)]
+    if not text.isascii():
+        words = _SYLLABLE_PAIRS.findall(text) or words
+    return tuple({(words[0], text.find(words[0])), (words[-1], text.rfind(words[-1]))}) if words else ()
 
 
 def _parts(text: str, label: str) -> list[str]:
@@ -48,23 +51,26 @@ def _parts(text: str, label: str) -> list[str]:
         return [part for part in _NAME_PARTS.findall(text) if not part.islower() or text.islower()]
     if label == "ORG":
         bare = without_legal_form(key_of(text))
-        written = re.search(re.escape(bare), text, re.IGNORECASE)
-        return [written[0], _GENERIC_ENDING.sub("", written[0])] if written else []
+        start = text.lower().find(bare)
+        written = text[start : start + len(bare)] if start >= 0 else text
+        return [written, _GENERIC_ENDING.sub("", written)]
     return []
 
 
 @lru_cache(1 << 14)
 def _spellings(text: str, label: str) -> tuple[_Spelling, ...]:
     spellings: dict[str, _Spelling] = {}
-    for written in (text, *_parts(text, label)):
+    for written in dict.fromkeys([text, *_parts(text, label)]):
         if len(written) < 2 or (written.lower() in _NO_NAMES and not (written == text and text.isupper())):
             continue
         cases = [written, written.upper()] if len(written) > 3 else [written]
         if label == "PER" and len(written) > 2:
             cases += [written.title(), written.lower()]
         for case in cases:
+            if case in spellings:
+                continue
             is_informal = case.islower() and label in ("PER", "ORG", "LOC") and " " not in case
-            spellings.setdefault(case, _Spelling(case, _anchors(case), written != text, is_informal))
+            spellings[case] = _Spelling(case, _anchors(case), written != text, is_informal)
     return tuple(spellings.values())
 
 
@@ -106,6 +112,15 @@ class Echoes:
         if is_korean and self._surnames.setdefault(text[0], name) != name:
             self._surnames[text[0]] = text[0], "PER"
 
+    def _occurrences(self, text: str, anchors: set[str]) -> Iterator[tuple[int, int]]:
+        for anchor in anchors:
+            place = -1
+            while (place := text.find(anchor, place + 1)) >= 0:
+                for offset, length in self._shapes[anchor]:
+                    start, end = place - offset, place - offset + length
+                    if start >= 0 and end <= len(text) and text[start:end] in self._names:
+                        yield start, end
+
     def find(self, text: str, gaps: Sequence[str]) -> Iterator[tuple[int, int, Name]]:
         """`gaps` are the pieces of the text that are not hidden yet. Only what reaches into one is sought."""
         rest = "\n".join(gaps)
@@ -115,16 +130,7 @@ class Echoes:
             for surname in _TITLED_SURNAME.finditer(text) if self._surnames else ():
                 if name := self._surnames.get(surname[0]):
                     yield *surname.span(), name
-        for anchor in anchors:
-            place = -1
-            while (place := text.find(anchor, place + 1)) >= 0:
-                yield from self._at(text, place, anchor)
-
-    def _at(self, text: str, place: int, anchor: str) -> Iterator[tuple[int, int, Name]]:
-        for offset, length in self._shapes[anchor]:
-            start, end = place - offset, place - offset + length
-            if start < 0 or end > len(text) or text[start:end] not in self._names:
-                continue
+        for start, end in self._occurrences(text, anchors):
             name, spelling = self._names[text[start:end]]
             is_handle = text[start - 1 : start] in ("@", "_", ".", "/") or text[end : end + 1] in ("@", "_")
             if (not spelling.is_informal or is_handle or text.islower()) and _stands_alone(

@@ -20,7 +20,9 @@ class RedactSettings(TaggerSettings, frozen=True, kw_only=True):
         ),
     ] = None
     style: Annotated[Literal["numbered", "label", "mask"], Flag("[PER_1], [PER] or ***.")] = "numbered"
-    min_score: Annotated[Share, Flag("Hide whatever is at least so likely to be a name.")] = 0.1
+    min_score: Annotated[
+        Share, Flag("Hide what is so likely to be a person, or five times that for the rest.")
+    ] = 0.05
     foreign: Annotated[
         Literal["hide", "keep"], Flag("What to do with text in a language that no model reads.")
     ] = "hide"

@@ -18,8 +18,8 @@ UNREAD = "UNREAD"
 """The label of text that no model reads."""
 SURE = 0.5
 _BY_RULE = 0.9  # below an identifier's score, so that a phone number is not called an ID
-_NO_PERSON = 0.5  # the weight of other labels, for which a miss does less harm
-_FAINTEST = 0.25  # of the least score: several such readings of one name can add up to it
+_NO_PERSON = 0.2  # the weight of other labels, for which a miss does less harm
+_FAINTEST = 0.4  # of the least score: several such readings of one name can add up to it
 _SCALE = 10_000  # sums of whole numbers don't depend on what else is in the batch
 _BETWEEN_TEXTS = "\0"
 

@@ -1,5 +1,6 @@
 """Running a pipeline's stages. A stage is known by the content of what it reads and makes, not by a path."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from nertool.errors import NertoolError, require
 from nertool.evaluation.evaluate import evaluate
 from nertool.evaluation.request import EvaluateSettings
 from nertool.pipeline.embed import EmbedSettings, embed
+from nertool.pipeline.fill import FillSettings, fill
 from nertool.pipeline.pipeline_files import Pipeline
 from nertool.pipeline.prepare import DATA, PrepareSettings, prepare
 from nertool.progress import SILENT, Watcher
@@ -31,6 +33,7 @@ from nertool.workspace import Workspace, renew
 
 _KINDS: dict[str, type[Settings]] = {
     "embed": EmbedSettings,
+    "fill": FillSettings,
     "prepare": PrepareSettings,
     "train": TrainSettings,
     "teach": TeachSettings,
@@ -98,13 +101,17 @@ def _by_content(value: Any, workspace: Workspace) -> Any:
     if value == BUILTIN:
         paths = [model_folder(BUILTIN, lang, workspace) for lang in LANGS]
     return [
-        _content(path) for path in dict.fromkeys([*paths, Path(value).expanduser()]) if path.exists()
+        _content(path)
+        for path in dict.fromkeys([*paths, Path(value).expanduser()])
+        if os.path.exists(path)  # noqa: PTH110 - the value may be too long for a path
     ] or value
 
 
 def _implied_inputs(settings: Any, workspace: Workspace) -> list[str | Path]:
     """What a stage reads in place of a key that it leaves out."""
     match settings:
+        case FillSettings():
+            return [settings.templates_file]
         case PrepareSettings(sources=[]):
             return [DATA]
         case EvaluateSettings(model=None, pred=None, gold=None):
@@ -141,6 +148,9 @@ def _perform(settings: Any, workspace: Workspace, watcher: Watcher) -> tuple[Pat
         case EmbedSettings():
             embed(settings)
             return settings.out, ""
+        case FillSettings():
+            fill(settings)
+            return settings.out, ""
         case PrepareSettings():
             first, *others = prepare(settings, workspace)
             if others:
@@ -160,8 +170,8 @@ def _perform(settings: Any, workspace: Workspace, watcher: Watcher) -> tuple[Pat
     from nertool.training.train import train
 
     settings = settings.replace(resume=True)
-    fit: Any = {TrainSettings: train, TeachSettings: teach, DistillSettings: distill}[type(settings)]
-    return fit(settings, workspace, watcher), ""
+    fits: dict[Any, Any] = {TrainSettings: train, TeachSettings: teach, DistillSettings: distill}
+    return fits[type(settings)](settings, workspace, watcher), ""
 
 
 def check(pipeline: Pipeline) -> list[Any]:

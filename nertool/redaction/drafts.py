@@ -14,18 +14,28 @@ from nertool.redaction.echoes import Echoes
 from nertool.redaction.forms import Cell, Form, Origin
 from nertool.redaction.suspects import SURE, UNREAD
 
-_ECHOED = 0.3  # the score from which a name is sought in the rest of its document
+# Among more names than this, nearly every common word is once mistaken for one, or is a part of one.
+_CROWD = 500
 _BLANK = "{}"
 _text_of = attrgetter("text")
 
 
-def names_in(cells: Iterable[Cell]) -> Mentions:
-    """Those that are likely enough to be sought in the rest of their document."""
-    mentions = Mentions()
-    for cell in cells:
-        if cell.entities:
-            mentions.add(cell.text, [each for each in cell.entities if (each.score or 0) >= _ECHOED])
-    return mentions
+class Findings:
+    """The distinct names of one document. What scores nothing is no name, though it is hidden."""
+
+    __slots__ = ("mentions", "sure")
+
+    def __init__(self, cells: Iterable[Cell] = ()) -> None:
+        self.mentions = Mentions()
+        self.sure: set[str] = set()
+        for cell in cells:
+            if cell.entities:
+                self.mentions.add(cell.text, [each for each in cell.entities if each.score])
+                self.sure.update([each.text for each in cell.entities if (each.score or 0) >= SURE])
+
+    def update(self, other: "Findings") -> None:
+        self.mentions.update(other.mentions)
+        self.sure |= other.sure
 
 
 @dataclass(slots=True)
@@ -41,11 +51,13 @@ class Draft:
 class Cutter:
     """Cuts the names of one document out of its records."""
 
-    def __init__(self, mentions: Mentions) -> None:
-        self._names: dict[Mention, Name] = mentions.names() if mentions.counts else {}
-        self._echoes = Echoes()
+    def __init__(self, findings: Findings) -> None:
+        self._names: dict[Mention, Name] = findings.mentions.names() if findings.mentions.counts else {}
+        is_crowded = len(self._names) > _CROWD
+        self._echoes = Echoes(is_crowded=is_crowded)
         for (text, _, _), name in self._names.items():
-            self._echoes.add(text, name)
+            if not is_crowded or text in findings.sure:
+                self._echoes.add(text, name)
 
     def _hidden(self, cell: Cell) -> list[tuple[int, int, Name]]:
         """What overlaps is hidden as one, under the name of the longest span that is sure."""

@@ -13,6 +13,7 @@ _WORDS = re.compile(r"[^\W\d_가-힣]+|\d+")
 _SYLLABLE_PAIRS = re.compile("(?=([가-힣]{2}))")
 _NAME_PARTS = re.compile(r"[^\W\d_]{2,}(?:['’][^\W\d_]{2,})?|[^\W\d_]['’][^\W\d_]{2,}")
 _AFTER_KOREAN_NAME = re.compile(rf"(?:{KOREAN_TITLE}|이|네|군|양)?{ENDINGS.pattern}(?![가-힣])")
+_CALLING = re.compile(rf" ?(?:{KOREAN_TITLE})|[아야](?![가-힣])|이[가는를도랑네]")
 _TITLED_SURNAME = re.compile(
     rf"(?<![가-힣])[가-힣](?=(?:모? ?(?:{KOREAN_TITLE})){ENDINGS.pattern}(?![가-힣]))"
 )
@@ -91,7 +92,9 @@ def _stands_alone(text: str, start: int, end: int, label: str) -> bool:
 
 
 class Echoes:
-    def __init__(self) -> None:
+    def __init__(self, *, is_crowded: bool) -> None:
+        """In a crowd of names, a Korean given name counts only where someone is called by it."""
+        self._is_crowded = is_crowded
         self._names: dict[str, tuple[Name, _Spelling]] = {}
         self._shapes: dict[str, set[tuple[int, int]]] = {}
         """For each anchor, its offset in each spelling that has it, and that spelling's length."""
@@ -132,6 +135,11 @@ class Echoes:
                     yield *surname.span(), name
         for start, end in self._occurrences(text, anchors):
             name, spelling = self._names[text[start:end]]
+            is_given_name = (
+                spelling.is_part and name[1] == "PER" and end - start == 2 and _is_syllable(text[start])
+            )
+            if self._is_crowded and is_given_name and not _CALLING.match(text, end):
+                continue
             is_handle = text[start - 1 : start] in ("@", "_", ".", "/") or text[end : end + 1] in ("@", "_")
             if (not spelling.is_informal or is_handle or text.islower()) and _stands_alone(
                 text, start, end, name[1]

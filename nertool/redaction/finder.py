@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, groupby
 from typing import Self
 
 from nertool.counting.aliases import IGNORED
@@ -13,9 +14,11 @@ from nertool.labels import canonical, choose_labels, match_labels
 from nertool.redaction.forms import Cell
 from nertool.redaction.settings import DEFAULT_LABELS, NAMES, RedactSettings
 from nertool.redaction.suspects import UNREAD, Suspects
+from nertool.tagging.found import Found
 from nertool.tagging.identifiers import LABELS as IDENTIFIERS
 from nertool.tagging.model import Model
 from nertool.tagging.tagger import BATCH_CHARACTERS, Tagger, TaggerSettings
+from nertool.text.batch import Batch
 from nertool.text.language import LANGUAGE_NAMES
 from nertool.workspace import Workspace
 
@@ -32,6 +35,12 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
         yield start, start + BATCH_CHARACTERS + _OVERLAP
     for tag in _TAG.finditer(text) if "<" in text else ():
         yield from (value.span(value.lastindex or 0) for value in _IN_TAG.finditer(text, *tag.span()))
+
+
+def _batches(texts: list[str]) -> Iterator[Batch]:
+    ends = accumulate(len(text) + 8 for text in texts)
+    for _, some in groupby(zip(ends, texts, strict=True), lambda pair: pair[0] // BATCH_CHARACTERS):
+        yield Batch.of_texts([text for _, text in some])
 
 
 def _check(model: Model, wanted: Sequence[str]) -> None:
@@ -62,13 +71,13 @@ class Finder:
         wanted = list(DEFAULT_LABELS)
         if settings.labels is not None:
             known = [*(model.labels for model in tagger.models.values()), IDENTIFIERS, listed]
-            *modelled, identifiers, listed = choose_labels(settings.labels, known)
+            *modelled, identifiers, listed = choose_labels(settings.labels, known, children=True)
             wanted = sorted(map(canonical, identifiers.union(*modelled)))
         for model in tagger.models.values():
             _check(model, [label for label in dict.fromkeys(wanted) if label not in IDENTIFIERS])
         meanings = {lang: match_labels(model.labels, wanted) for lang, model in tagger.models.items()}
         labels = frozenset([*wanted, *listed])
-        suspects = Suspects(tagger.models, meanings, labels, settings.min_score, tagger.passes)
+        suspects = Suspects(tagger.models, tagger.lang, meanings, labels, settings.min_score, tagger.passes)
         return cls(tagger, suspects, settings.foreign == "hide")
 
     def fill(self, cells: Sequence[Cell]) -> int:
@@ -77,7 +86,9 @@ class Finder:
             (cell, *span) for cell in cells if _WORTH_READING.search(cell.text) for span in _spans(cell.text)
         ]
         texts = [cell.text[start:end] for cell, start, end in pieces]
-        found = Tagger({}, self.tagger.lang, [self.suspects]).find(texts)
+        found = Found.empty()
+        for batch in _batches(texts):
+            found.add(batch.texts, batch.chars.origins, [], self.suspects(batch))
         for (cell, start, _), entities in zip(pieces, found.entities(), strict=True):
             if start:
                 shifted = (each._replace(start=each.start + start, end=each.end + start) for each in entities)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from nertool.document import Document
@@ -31,7 +32,9 @@ def _unescape_json(written: str) -> str:
 
 _QUOTED = Syntax(re.compile('""'), _unquote)
 _JSON_STRING = Syntax(
-    re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\."), _unescape_json, kept=None
+    re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\."),
+    lru_cache(1 << 14)(_unescape_json),
+    kept=None,
 )
 _JSON_NUMBER = Syntax(quote='"')
 

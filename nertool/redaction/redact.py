@@ -10,10 +10,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from nertool.counting.mentions import Mentions
 from nertool.document import Document
 from nertool.errors import NertoolWarning
-from nertool.redaction.drafts import Cutter, Draft, Placeholders, names_in
+from nertool.redaction.drafts import Cutter, Draft, Findings, Placeholders
 from nertool.redaction.finder import Finder
 from nertool.redaction.forms import Cell, Form, Origin
 from nertool.redaction.outputs import open_sink
@@ -32,7 +31,7 @@ class _Waiting(NamedTuple):
     """Some lines of a text file. A name that a later line shows is to be hidden in these too."""
 
     origin: Origin
-    mentions: Mentions
+    findings: Findings
     forms: bytes
     """Pickled."""
 
@@ -47,7 +46,7 @@ def _draft(forms: list[Form]) -> Draft:
     """Of records that are each a whole document."""
     draft = Draft(forms[0].origin)
     for form in forms:
-        Cutter(names_in(form.cells)).cut(form, draft)
+        Cutter(Findings(form.cells)).cut(form, draft)
     return draft
 
 
@@ -63,22 +62,22 @@ class _Work(NamedTuple):
             if some[0].is_whole:
                 parts.append(_draft(some))
             else:
-                mentions = names_in(cell for form in some for cell in form.cells)
-                parts.append(_Waiting(some[0].origin, mentions, pickle.dumps(some)))
+                findings = Findings(cell for form in some for cell in form.cells)
+                parts.append(_Waiting(some[0].origin, findings, pickle.dumps(some)))
         return _Batch(parts, unread, list(dict.fromkeys(what for form in forms for what in form.passed)))
 
 
 def _drafts(parts: Iterable[Draft | _Waiting]) -> Iterator[Draft]:
     """Of one file."""
-    mentions = Mentions()
+    findings = Findings()
     with Spool() as spool:
         for part in parts:
             if isinstance(part, Draft):
                 yield part
             else:
-                mentions.update(part.mentions)
+                findings.update(part.findings)
                 spool.write(part.forms)
-        cutter = Cutter(mentions)
+        cutter = Cutter(findings)
         for forms in map(pickle.loads, spool):
             draft = Draft(forms[0].origin)
             for form in forms:
@@ -98,7 +97,7 @@ class Redactor:
 
     @property
     def hidden(self) -> Counter[str]:
-        """How many mentions of each label were hidden."""
+        """How many findings of each label were hidden."""
         return self._placeholders.hidden
 
     def redact_texts(self, texts: Iterable[str | None]) -> list[str | None]:

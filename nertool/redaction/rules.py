@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nertool.counting.spellings import KOREAN_TITLE
 from nertool.redaction.headings import KOREAN_PERSON
-from nertool.tagging.identifiers import Match
+from nertool.tagging.spans import Match
 from nertool.text.endings import ENDINGS
 
 _REACH = 64  # characters before a sign

@@ -1,14 +1,14 @@
-"""The pass that finds all that is to be hidden. Its spans overlap, since none may push another out."""
+"""All that is to be hidden in a batch. The spans overlap, since none may push another out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from nertool.redaction.rules import find_by_rule
-from nertool.tagging.identifiers import Match, find_identifiers
+from nertool.tagging.identifiers import find_identifiers
 from nertool.tagging.model import Model
-from nertool.tagging.spans import OnlyLabels, Pass, Spans
+from nertool.tagging.spans import Match, OnlyLabels, Pass, Spans
 from nertool.text.arrays import ranges
 from nertool.text.batch import Batch
 from nertool.text.kinds import FOREIGN, HANGUL, HANJA, NEWLINE
@@ -28,6 +28,11 @@ def _runs(chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first index of each run of True, and the index after its last."""
     edges = np.diff(chosen, prepend=False, append=False).nonzero()[0]
     return edges[::2], edges[1::2]
+
+
+def _scored(matches: Iterable[Match], score: float) -> Spans:
+    starts, ends, labels = np.array(list(matches), object).reshape(-1, 3).T
+    return Spans(starts.astype(np.int64), ends.astype(np.int64), labels, np.full(len(labels), score))
 
 
 def likely_stretches(readings: Spans, least: float) -> Spans:
@@ -53,6 +58,7 @@ def likely_stretches(readings: Spans, least: float) -> Spans:
 @dataclass(frozen=True)
 class Suspects:
     models: Mapping[str, Model]
+    lang: str
     meanings: Mapping[str, Mapping[str, str]]
     """By language, the label under which each of its model's is hidden."""
     labels: frozenset[str]
@@ -60,13 +66,15 @@ class Suspects:
     lists: Sequence[Pass]
     """The user's own names and patterns."""
 
-    def __call__(self, batch: Batch, nothing: Spans) -> Spans:
-        certain = [step(batch, nothing) for step in self.lists]
-        for matches, score in ((find_identifiers(batch.chars), 1.0), (list(self._by_rule(batch)), _BY_RULE)):
-            if matches:
-                certain.append(Spans.of(matches)._replace(scores=np.full(len(matches), score)))
+    def __call__(self, batch: Batch) -> Spans:
+        certain = [step(batch, Spans.join([])) for step in self.lists]
+        certain += _scored(find_identifiers(batch.chars), 1.0), _scored(self._by_rule(batch), _BY_RULE)
+        if self.lang == "auto":
+            pieces, _ = batch.by_language()
+        else:
+            pieces = batch._replace(langs=np.full(len(batch.texts), LANGUAGES.index(self.lang)))
         wanted = OnlyLabels(self.labels)(batch, Spans.join(certain))
-        return Spans.join([wanted, *self._by_model(batch), *self._unread(batch)])
+        return Spans.join([wanted, *self._by_model(pieces), *self._unread(pieces)])
 
     def _by_rule(self, batch: Batch) -> Iterator[Match]:
         """The texts are parted by a character that no rule crosses."""

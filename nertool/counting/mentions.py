@@ -4,7 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from nertool.counting.spellings import abbreviates, key_of, shorter_names, title_of, without_legal_form
+from nertool.counting.spellings import (
+    ANONYMOUS,
+    abbreviates,
+    key_of,
+    shorter_names,
+    title_of,
+    without_legal_form,
+)
 from nertool.document import Entity
 
 Mention = tuple[str, str, str]
@@ -43,7 +50,7 @@ def _fuller_people(titles: dict[str, set[str]]) -> dict[tuple[str, str], str]:
     fuller = {}
     for short, keys in longer.items():
         full = [key for key in keys if key not in longer] or keys
-        is_shared = len(titles[short] - {""}) > 1
+        is_shared = len(titles[short] - {""}) > 1 or ANONYMOUS in titles[short]
         for title in titles[short]:
             fitting = [key for key in full if title in titles[key]] if title else []
             if not fitting and not is_shared:
@@ -77,9 +84,9 @@ class Mentions:
         is_translated = (
             entity.label == "ORG" and "가" <= outer[-1:] <= "힣" and _ACRONYM.fullmatch(gloss["name"])
         )
-        if gloss["defined"] or is_translated or abbreviates(inner, outer):
+        if gloss["defined"] or is_translated or abbreviates(gloss["name"], entity.text):
             self.short_forms.add((inner, outer, entity.label))
-        elif _ACRONYM.fullmatch(entity.text) and abbreviates(outer, inner):
+        elif _ACRONYM.fullmatch(entity.text) and abbreviates(entity.text, gloss["name"]):
             self.short_forms.add((outer, inner, entity.label))
 
     def update(self, other: "Mentions") -> None:
@@ -108,7 +115,7 @@ class Mentions:
                 key = with_form.get(key, key) if label == "ORG" else key
             elif (key, title) in people:
                 key = people[key, title]
-            elif title and (len(key) == 1 or (" " not in key and {"Mr", "Ms"} <= titles[key])):
+            elif title and (len(key) == 1 or (" " not in key and len(titles[key] - {""}) > 1)):
                 key = key_of(titled(mention))
             names[mention] = key, label
         return names

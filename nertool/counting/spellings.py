@@ -9,6 +9,9 @@ KOREAN_TITLE = (
     "|청장|교육감|후보|당선인|대변인|수석|실장|국장|본부장|부장|차장|과장|팀장|계장|대리|주임|사원|전무|상무|이사|부?원장"
     "|소장|교수|박사|교사|선생|연구원|변호사|판사|검사|기자|작가|감독|코치|선수|목사|여사"
 )
+ANONYMOUS = "모"
+"""Stands for a given name that is withheld, as in `김모 씨`."""
+_NAME_WITHHELD = re.compile(rf" ?{ANONYMOUS}(?=[씨\W]|$)")
 _POLITE = ("씨", "님")  # these fit anyone, so they tell no two people apart
 _TITLE_AFTER = re.compile(rf"(?:(?: [^\s,.]+){{0,2}}? [^\s,.]*?)??({KOREAN_TITLE})")
 _TITLE_BEFORE = re.compile(r"\b(Mrs?|Ms|Miss)\.?\s\Z")
@@ -61,19 +64,24 @@ def shorter_names(key: str) -> frozenset[str]:
 
 
 def title_of(text: str, start: int, end: int) -> str:
-    """What tells a person from others of that surname: `Mr`, `Ms`, or a Korean title. It may be empty."""
+    """What tells a person from others of that surname: `Mr`, `Mrs` or a Korean title. It may be empty."""
     if text[end - 1] < "\u1100":
         before = _TITLE_BEFORE.search(text, max(start - 6, 0), start)
-        return "" if not before else "Mr" if before[1] == "Mr" else "Ms"
+        return before[1] if before else ""
+    if end - start == 1 and _NAME_WITHHELD.match(text, end):
+        return ANONYMOUS
     after = _TITLE_AFTER.match(text, end, end + 24)
     return after[1] if after and after[1] not in _POLITE else ""
 
 
 def abbreviates(short: str, long: str) -> bool:
-    """Whether one key has some letters of the other in order, as `who` and `공정위` do."""
-    letters = "".join(filter(str.isalnum, short))
-    if len(letters) < 2 or len(short) >= len(long):
+    """Whether it is some of the other's words, or some of its letters in order, as `WHO` and `공정위` are."""
+    short_key, long_key = key_of(short), key_of(long)
+    letters = "".join(filter(str.isalnum, short_key))
+    if len(letters) < 2 or len(short_key) >= len(long_key):
         return False
-    start = re.search(rf"\b{letters[0]}" if letters.isascii() else letters[0], long)
-    rest = iter(long[start.start() :] if start else "")
+    if letters.isascii() and sum(map(str.isupper, short)) <= len(short.split()):
+        return f"{long_key.replace(',', '')} ".startswith(f"{short_key} ")
+    start = re.search(rf"\b{letters[0]}" if letters.isascii() else letters[0], long_key)
+    rest = iter(long_key[start.start() :] if start else "")
     return all(letter in rest for letter in letters)

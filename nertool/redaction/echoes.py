@@ -66,7 +66,7 @@ def _spellings(text: str, label: str) -> tuple[_Spelling, ...]:
             continue
         cases = [written, written.upper()] if len(written) > 3 else [written]
         if label == "PER" and len(written) > 2:
-            cases += [written.title(), written.lower()]
+            cases += [written.upper(), written.title(), written.lower()]
         for case in cases:
             if case in spellings:
                 continue

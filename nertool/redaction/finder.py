@@ -12,6 +12,7 @@ from nertool.document import Entity
 from nertool.errors import NertoolError, NertoolWarning
 from nertool.labels import canonical, choose_labels, match_labels
 from nertool.redaction.forms import Cell
+from nertool.redaction.headings import NO_VALUE
 from nertool.redaction.settings import DEFAULT_LABELS, NAMES, RedactSettings
 from nertool.redaction.suspects import UNREAD, Suspects
 from nertool.tagging.found import Found
@@ -83,7 +84,10 @@ class Finder:
     def fill(self, cells: Sequence[Cell]) -> int:
         """Give each cell its entities. Returns how many passages no model could read."""
         pieces = [
-            (cell, *span) for cell in cells if _WORTH_READING.search(cell.text) for span in _spans(cell.text)
+            (cell, *span)
+            for cell in cells
+            if _WORTH_READING.search(cell.text) and not NO_VALUE.fullmatch(cell.text)
+            for span in _spans(cell.text)
         ]
         texts = [cell.text[start:end] for cell, start, end in pieces]
         found = Found.empty()

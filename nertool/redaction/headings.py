@@ -25,7 +25,7 @@ _HINTS = {
 }
 _HINT = re.compile("|".join(rf"(?P<{label}>(?:{words})\d?)" for label, words in _HINTS.items()))
 _IDENTIFIER = re.compile(r"[a-z_][a-z0-9_]*(?:[A-Z][a-z0-9]*)*")
-_NO_VALUE = re.compile(r"(?i)\W*(?:n/?a|none|null|nan|unknown|true|false|yes|no|없음|미상)?\W*")
+NO_VALUE = re.compile(r"(?i)\W*+(?:n/?a|none|null|nan|unknown|true|false|없음|미상)?\W*+")
 _LONGEST_HINTED = 200  # characters
 _LONGEST_HEADING = 3  # words
 
@@ -38,7 +38,7 @@ def hint_of(heading: str) -> str | None:
 
 
 def value_cell(start: int, end: int, text: str, syntax: Syntax, hint: str | None) -> Cell:
-    is_hinted = hint and len(text) <= _LONGEST_HINTED and not _NO_VALUE.fullmatch(text)
+    is_hinted = hint and len(text) <= _LONGEST_HINTED and not NO_VALUE.fullmatch(text)
     return Cell(start, end, text, syntax, hint if is_hinted else None)
 
 

@@ -64,7 +64,7 @@ _BUILDING = "아파트|빌딩|빌라|타워|오피스텔|맨션|주택|센터|[�
 _KOREAN_UNIT = r"(?:지하 ?)?(?:[A-Za-z]?\d+(?:-\d+)?(?:단지|[층동호차])|[A-Z가나다라]동|\d+F\b)"
 _KOREAN_REST = (
     rf"(?:,? ?{_KOREAN_UNIT}|,?(?: [\w-]+){{1,2}}?(?= ?{_KOREAN_UNIT})|,? \w*(?:{_BUILDING})"
-    r"| ?\([가-힣\d]+[동리가](?:[, ][^()\n]{1,30})?\)){0,8}"
+    r"| ?\([가-힣\d]+[동리가](?:[, ][^()\n\0]{1,30})?\)){0,8}"
 )
 # A counter after a number, as in `3명`, shows that it is no house's.
 _KOREAN_HOUSE = (
@@ -133,7 +133,7 @@ RULES = (
         "ID",
         rf"{_NUMBER}(?=[\d-]{{8}})",
         "",
-        rf"(?!{_DAY})(?:(?=(?:-?\d){{9}})\d++(?:-\d++)++|(?<=[^\n])\d{{9,}}+){_NO_AMOUNT}",
+        rf"(?!{_DAY})(?:(?=(?:-?\d){{9}})\d++(?:-\d++)++|(?<=[^\0])\d{{9,}}+|\d{{9,}}+(?=[^\0])){_NO_AMOUNT}",
     ),
     # M12345678
     Rule(
@@ -165,7 +165,7 @@ RULES = (
     Rule(
         "PER",
         r":(?<=[Nn]ame:)",
-        r"(?im)(?:^|(?:full|first|last|customer|patient) |sur)name",
+        r"(?i)(?:(?<!\w)(?<!\w )|(?:full|first|last|customer|patient) |sur)name",
         rf": *(?P<hidden>{_NAME})",
     ),
     # 성명: 김민수
@@ -189,7 +189,7 @@ def _matches(rule: Rule, text: str) -> Iterator[Match]:
 
 
 def find_by_rule(text: str, labels: Collection[str]) -> Iterator[Match]:
-    """They may overlap, and are in no order."""
+    """They may overlap, and are in no order. A NUL parts two texts."""
     has_hangul = not text.isascii() and _compiled("[가-힣]").search(text)
     for rule in RULES:
         if rule.label in labels and (has_hangul or rule.sign.isascii()):

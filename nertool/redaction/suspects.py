@@ -21,7 +21,6 @@ _BY_RULE = 0.9  # below an identifier's score, so that a phone number is not cal
 _NO_PERSON = 0.2  # the weight of other labels, for which a miss does less harm
 _FAINTEST = 0.4  # of the least score: several such readings of one name can add up to it
 _SCALE = 10_000  # sums of whole numbers don't depend on what else is in the batch
-_BETWEEN_TEXTS = "\0"
 
 
 def _runs(chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -68,19 +67,14 @@ class Suspects:
 
     def __call__(self, batch: Batch) -> Spans:
         certain = [step(batch, Spans.join([])) for step in self.lists]
-        certain += _scored(find_identifiers(batch.chars), 1.0), _scored(self._by_rule(batch), _BY_RULE)
+        certain.append(_scored(find_identifiers(batch.chars), 1.0))
+        certain.append(_scored(find_by_rule("\0".join(batch.texts), self.labels), _BY_RULE))
         if self.lang == "auto":
             pieces, _ = batch.by_language()
         else:
             pieces = batch._replace(langs=np.full(len(batch.texts), LANGUAGES.index(self.lang)))
         wanted = OnlyLabels(self.labels)(batch, Spans.join(certain))
         return Spans.join([wanted, *self._by_model(pieces), *self._unread(pieces)])
-
-    def _by_rule(self, batch: Batch) -> Iterator[Match]:
-        """The texts are parted by a character that no rule crosses."""
-        text, origins = batch.chars.text, batch.chars.origins.tolist()
-        pieces = [text[start:end] for start, end in zip(origins, [*origins[1:], len(text) + 1], strict=True)]
-        return find_by_rule(_BETWEEN_TEXTS.join(piece[:-1] for piece in pieces), self.labels)
 
     def _by_model(self, batch: Batch) -> Iterator[Spans]:
         for lang, model in self.models.items():

@@ -75,6 +75,11 @@ def _spellings(text: str, label: str) -> tuple[_Spelling, ...]:
     return tuple(spellings.values())
 
 
+def _evenly_spaced(text: str) -> str:
+    """So that a name is the same where a line wraps in it."""
+    return text.replace("\n", " ").replace("\xa0", " ")
+
+
 def _is_syllable(char: str) -> bool:
     return "가" <= char <= "힣"
 
@@ -102,7 +107,7 @@ class Echoes:
 
     def add(self, text: str, name: Name) -> None:
         """A part that two names share stands for neither, but for itself."""
-        for spelling in _spellings(text, name[1]):
+        for spelling in _spellings(_evenly_spaced(text), name[1]):
             earlier = self._names.get(spelling.text)
             if earlier is None:
                 for anchor, offset in spelling.anchors:
@@ -126,7 +131,7 @@ class Echoes:
 
     def find(self, text: str, gaps: Sequence[str]) -> Iterator[tuple[int, int, Name]]:
         """`gaps` are the pieces of the text that are not hidden yet. Only what reaches into one is sought."""
-        rest = "\n".join(gaps)
+        text, rest = _evenly_spaced(text), "\n".join(gaps)
         anchors = self._shapes.keys() & _WORDS.findall(rest)
         if not rest.isascii():
             anchors |= self._shapes.keys() & _SYLLABLE_PAIRS.findall(rest)

@@ -25,7 +25,7 @@ _HINTS = {
 }
 _HINT = re.compile("|".join(rf"(?P<{label}>(?:{words})\d?)" for label, words in _HINTS.items()))
 _IDENTIFIER = re.compile(r"[a-z_][a-z0-9_]*(?:[A-Z][a-z0-9]*)*")
-NO_VALUE = re.compile(r"(?i)\W*+(?:n/?a|none|null|nan|unknown|true|false|없음|미상)?\W*+")
+NO_VALUE = re.compile(r"(?i)\W*+(?:n/?a|none|null|nan|inf|infinity|unknown|true|false|없음|미상)?\W*+")
 _LONGEST_HINTED = 200  # characters
 _LONGEST_HEADING = 3  # words
 

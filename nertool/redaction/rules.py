@@ -180,17 +180,23 @@ RULES = (
 _compiled = cache(re.compile)
 
 
-def _matches(rule: Rule, text: str) -> Iterator[Match]:
-    for sign in _compiled(rule.sign).finditer(text):
-        at = sign.start()
-        tail = _compiled(rule.after).match(text, at)
-        if tail and (head := _compiled(rf"{rule.before}\Z").search(text, max(at - _REACH, 0), at)):
-            yield tail.start("hidden") if tail.lastgroup else head.start(), tail.end(), rule.label
+def _signs(rule: Rule, text: str, numbers: list[int]) -> list[int]:
+    """A sign that starts with a digit is sought only where a number starts."""
+    sign = _compiled(rule.sign)
+    if rule.sign.startswith("[0-9]"):
+        return [at for at in numbers if sign.match(text, at)]
+    return [found.start() for found in sign.finditer(text)]
 
 
 def find_by_rule(text: str, labels: Collection[str]) -> Iterator[Match]:
     """They may overlap, and are in no order. A NUL parts two texts."""
+    text = text.replace("\xa0", " ")
     has_hangul = not text.isascii() and _compiled("[가-힣]").search(text)
+    numbers = [number.start() for number in _compiled("[0-9][0-9]*").finditer(text)]
     for rule in RULES:
-        if rule.label in labels and (has_hangul or rule.sign.isascii()):
-            yield from _matches(rule, text)
+        if rule.label not in labels or not (has_hangul or rule.sign.isascii()):
+            continue
+        for at in _signs(rule, text, numbers):
+            tail = _compiled(rule.after).match(text, at)
+            if tail and (head := _compiled(rf"{rule.before}\Z").search(text, max(at - _REACH, 0), at)):
+                yield tail.start("hidden") if tail.lastgroup else head.start(), tail.end(), rule.label

@@ -31,14 +31,16 @@ def redacted(name, content, **options):
         ("a.txt", "  We met {0}.\r\n\r\n{1}가 일한다 \n\nno line end"),
         (
             "a.csv",
-            'Calls to {0}\r\n\r\nid;note;sum\r\n007;"He said ""no"";\r\nwe met {0}.";1,50\r\n;;\r\n8;{1}가 일한다;=A1',
+            'Calls to {0}\r\n\r\nid;note;sum\r\n007;"He said ""no"";\r\nwe met {0}.";1,50'
+            "\r\n;;\r\n8;{1}가 일한다;=A1",
         ),
         ("a.csv", 'id, note\n1, "We met {0}, twice."\n'),
         ("a.csv", "{0},12\n{1},13\n"),
         ("a.tsv", 'id\tnote\n1\t"No" is what {0} said.\n'),
         (
             "a.jsonl",
-            '{{ "n":1.10, "a":[{{"b":"\\u2014\\"no\\"\\n\\ud83d\\ude00 We met {0}.\\/"}}] }}\r\n\n{{"{0}":null}}',
+            '{{ "n":1.10, "a":[{{"b":"\\u2014\\"no\\"\\n\\ud83d\\ude00'
+            ' We met {0}.\\/"}}] }}\r\n\n{{"{0}":null}}',
         ),
         ("a.json", '[\n  {{"text": "We met {0}."}},\n  {{"고객명": "{1}"}}\n]\n'),
         ("a.csv", ""),

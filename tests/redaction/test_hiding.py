@@ -35,6 +35,7 @@ def unmarked(marked):
         "|경기도 성남시 분당구 판교역로235번길 12-3 한빛타워 5층|으로 오세요",
         "|부산 해운대구 우동 1408-5|에 산다. |역삼동 737번지|도",
         "|마포구 공덕동 한빛아파트 101동 1203호|에",
+        "to |7\xa0Elm\xa0Lane| at once",
         "Mr |J. van der Berg| and Dr. |O'Neil| left",
         "Name: |Ayo Oke|\n성명: |남궁민수|, 담당자 : |김하늘|입니다",
         "account |110-234-567890|, passport |M12345678|, host |192.0.2.1|, 차량 |12가 3456|",
@@ -53,6 +54,7 @@ def test_rules(marked):
         ("Will Halden-Oke", "PER", "|Halden|'s |OKE| will see |Will| or @|halden|, not Haldens"),
         ("Ana Ruiz", "PER", "hi |ruiz|, it is |ana| with a banana"),
         ("Acme Holdings, Inc.", "ORG", "|Acme| sold its Holdings"),
+        ("Bank of Lima", "ORG", "The Bank said the |Bank of\nLima| shut"),
         ("김민수", "PER", "|민수|가 담당자|김민수|와 |김| 과장을 만나 김치와 민수용품을 샀다"),
         ("부산", "LOC", "|부산|에서 부산물이"),
     ],
@@ -102,6 +104,11 @@ def test_a_listed_name_does_not_uncover_the_rest_of_a_longer_one(tmp_path):
 def test_decomposed_text_stays_so():
     text, expected = (unicodedata.normalize("NFD", each) for each in ("박지수가 일한다", "[PER_1]가 일한다"))
     assert nertool.redact(text) == expected
+
+
+def test_a_result_does_not_depend_on_the_texts_around_it():
+    texts = ["1700000000", "Name: Will", "Mr", "Thanks", "12", "Main Street"]
+    assert nertool.redact(texts, style="mask") == [nertool.redact(text, style="mask") for text in texts]
 
 
 def test_what_a_tag_quotes_is_read():

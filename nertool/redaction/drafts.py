@@ -12,6 +12,7 @@ from nertool.document import Entity, rewrite
 from nertool.errors import NertoolError
 from nertool.redaction.echoes import Echoes
 from nertool.redaction.forms import Cell, Form, Origin
+from nertool.redaction.rules import with_numbers
 from nertool.redaction.suspects import SURE, UNREAD
 
 # Among more names than this, nearly every common word is once mistaken for one, or is a part of one.
@@ -64,7 +65,10 @@ class Cutter:
         text, spans = cell.text, []
         for entity in cell.entities:
             name = self._names.get(mention_of(text, entity)) or (key_of(entity.text), entity.label)
-            spans.append((entity.start, entity.end, entity.score or 0, name))
+            start, end = entity.start, entity.end
+            if entity.label == "LOC":
+                start, end = with_numbers(text, start, end)
+            spans.append((start, end, entity.score or 0, name))
         if self._names:
             gaps = rewrite(text, cell.entities, _text_of)[::2]
             spans += [(start, end, SURE, name) for start, end, name in self._echoes.find(text, gaps)]
@@ -82,7 +86,8 @@ class Cutter:
         return hidden
 
     def cut(self, form: Form, into: Draft) -> None:
-        raw, blanks = form.text, []
+        raw = form.text
+        blanks: list[Entity] = []
         for cell in form.cells:
             if not (cell.entities or self._names) or not (hidden := self._hidden(cell)):
                 continue

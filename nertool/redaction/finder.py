@@ -78,7 +78,7 @@ class Finder:
             _check(model, [label for label in dict.fromkeys(wanted) if label not in IDENTIFIERS])
         meanings = {lang: match_labels(model.labels, wanted) for lang, model in tagger.models.items()}
         labels = frozenset([*wanted, *listed])
-        suspects = Suspects(tagger.models, tagger.lang, meanings, labels, settings.min_score, tagger.passes)
+        suspects = Suspects(tagger.models, meanings, labels, settings.min_score, tagger.passes)
         return cls(tagger, suspects, settings.foreign == "hide")
 
     def fill(self, cells: Sequence[Cell]) -> int:

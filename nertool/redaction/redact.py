@@ -5,6 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from operator import attrgetter
 from pathlib import Path
@@ -50,7 +51,8 @@ def _draft(forms: list[Form]) -> Draft:
     return draft
 
 
-class _Work(NamedTuple):
+@dataclass(frozen=True)
+class _Work:
     finder: Finder
 
     def __call__(self, documents: list[Document]) -> _Batch:

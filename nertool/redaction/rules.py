@@ -33,7 +33,8 @@ _STREET = (
     r"(?:(?:St|Rd|Ave|Av|Blvd|Ln|Dr|Ct|Pl|Sq|Ter|Hwy|Pkwy|Cres)\b(?:\.(?=,| [\d#]| Apt| Suite))?"
     "|(?:Street|Road|Avenue|Boulevard|Lane|Drive|Court|Place|Square|Terrace|Highway|Parkway|Crescent|Close"
     "|Way|Circle|Trail|Gardens|Grove|Mews|Row|Walk|Plaza|Alley|Loop|Quay|Parade|Pike|Turnpike|Crossing"
-    r"|Heights|Hill)\b)"
+    "|Heights|Hill|Esplanade|Promenade|Expressway|Freeway|Causeway|Bypass|Circus|Wharf|Rise|Ridge|Cove"
+    r"|Path|Green|Park|Gate|Vale|View|Estates?|Manor|Junction)\b)"
 )
 _STREET_FIRST = (
     r"(?:[Rr]ue|Rua|Via|Viale|Piazza|Calle|Avenida|Avda\.|Carrer|Paseo|[Aa]venue|[Bb]oulevard|[Cc]hemin|ul\.)"
@@ -53,6 +54,9 @@ _REST = (
     rf"(?:(?:,? |{_NEXT_LINE})(?:{_TOWN}(?:,? |{_NEXT_LINE})){{0,3}}(?:{_POSTCODE})(?: {_TOWN})?)?"
     rf"(?:, {_TOWN}){{0,3}}"
 )
+
+_NO_YEAR = r"(?!(?:19|20)\d\d\b)"
+_LINE_END = r"(?=[,.](?!\d)|\s*$|\r?\n)"
 
 _PROVINCE = "서울|부산|대구|인천|광주|대전|울산|세종|경기|강원|충[북남]|전[북남]|경[북남]|제주"
 _REGION = (
@@ -200,3 +204,12 @@ def find_by_rule(text: str, labels: Collection[str]) -> Iterator[Match]:
             tail = _compiled(rule.after).match(text, at)
             if tail and (head := _compiled(rf"{rule.before}\Z").search(text, max(at - _REACH, 0), at)):
                 yield tail.start("hidden") if tail.lastgroup else head.start(), tail.end(), rule.label
+
+
+def with_numbers(text: str, start: int, end: int) -> tuple[int, int]:
+    """A place and the house number or postcode beside it, for the streets that no rule knows."""
+    if text[max(start - 3, 0) : start].strip(" ,")[-1:].isdigit() and _compiled(_LINE_END).match(text, end):
+        number = _compiled(rf"(?<![\w.,:$/-]){_NO_YEAR}{_HOUSE},? \Z").search(text, max(start - 16, 0), start)
+        start = number.start() if number else start
+    number = _compiled(rf" {_NO_YEAR}{_HOUSE}{_LINE_END}").match(text, end)
+    return start, number.end() if number else end

@@ -19,6 +19,7 @@ class RedactSettings(TaggerSettings, frozen=True, kw_only=True):
             commas=True,
         ),
     ] = None
+    lang: Annotated[Literal["auto", "en", "ko"], Flag("Read only this language. See --foreign.")] = "auto"
     style: Annotated[Literal["numbered", "label", "mask"], Flag("[PER_1], [PER] or ***.")] = "numbered"
     min_score: Annotated[
         Share, Flag("Hide what is so likely to be a person, or five times that for the rest.")

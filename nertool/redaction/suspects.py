@@ -57,7 +57,6 @@ def likely_stretches(readings: Spans, least: float) -> Spans:
 @dataclass(frozen=True)
 class Suspects:
     models: Mapping[str, Model]
-    lang: str
     meanings: Mapping[str, Mapping[str, str]]
     """By language, the label under which each of its model's is hidden."""
     labels: frozenset[str]
@@ -69,10 +68,7 @@ class Suspects:
         certain = [step(batch, Spans.join([])) for step in self.lists]
         certain.append(_scored(find_identifiers(batch.chars), 1.0))
         certain.append(_scored(find_by_rule("\0".join(batch.texts), self.labels), _BY_RULE))
-        if self.lang == "auto":
-            pieces, _ = batch.by_language()
-        else:
-            pieces = batch._replace(langs=np.full(len(batch.texts), LANGUAGES.index(self.lang)))
+        pieces, _ = batch.by_language()
         wanted = OnlyLabels(self.labels)(batch, Spans.join(certain))
         return Spans.join([wanted, *self._by_model(pieces), *self._unread(pieces)])
 

@@ -7,7 +7,7 @@ import pytest
 
 import nertool
 from nertool.redaction.echoes import Echoes
-from nertool.redaction.rules import find_by_rule
+from nertool.redaction.rules import find_by_rule, with_numbers
 from nertool.redaction.spool import Spool
 from nertool.redaction.suspects import likely_stretches
 from nertool.tagging.spans import Spans
@@ -64,6 +64,22 @@ def test_a_name_and_its_parts_are_found_again(name, label, marked):
     echoes = Echoes(is_crowded=False)
     echoes.add(name, (name, label))
     assert masked(text, echoes.find(text, [text])) == expected
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "at |12 Kowhai|, next door",
+        "at |Kowhai 12b|.",
+        "in 2019, |Kowhai|.",
+        "3 |Kowhai| firms",
+        "|Kowhai| 2,500",
+    ],
+)
+def test_a_place_takes_its_house_number(marked):
+    text, expected = unmarked(marked)
+    start = text.index("Kowhai")
+    assert masked(text, [(*with_numbers(text, start, start + 6), "LOC")]) == expected
 
 
 def test_doubtful_readings_add_up():
@@ -123,6 +139,11 @@ def test_other_languages_are_hidden_unless_kept():
     assert word == "We wrote to **** about the 5 μm filter last week."
     with pytest.warns(nertool.NertoolWarning, match="kept"):
         assert nertool.redact(texts[0], foreign="keep") == "Иван Петров живёт здесь, [PHONE_1]"
+
+
+def test_a_language_whose_model_is_left_out_is_foreign():
+    with pytest.warns(nertool.NertoolWarning, match="hidden whole"):
+        assert nertool.redact("We met Maria Lopez.", lang="ko") == "[UNREAD]"
 
 
 def test_a_model_without_the_labels_is_refused(tmp_path, describe_model):

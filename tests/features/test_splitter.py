@@ -28,7 +28,9 @@ def test_whole_tokens_are_the_words():
 
 def test_morphemes_are_spelt_by_their_forms_and_placed_by_their_spans():
     tokens = [[Token("속하", 0, 2, "VV"), Token("ㄴ", 2, 2, "ETM"), Token("곳", 3, 4, "NNG")]]
-    units = Splitter("ko", "morpheme").units(Batch.of([Document("속한 곳", tokens=tokens[0])]))
+    units = Splitter("ko", "morpheme", whole_tokens=True).units(
+        Batch.of([Document("속한 곳", tokens=tokens[0])])
+    )
     assert "".join(map(chr, units.chars.codes)) == "속하ㄴ곳"
     assert list(unit_spans(units)) == [[(0, 2), (2, 2), (3, 4)]]
     assert units.pos == ["VV", "ETM", "NNG"]

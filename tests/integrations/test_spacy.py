@@ -69,6 +69,7 @@ def test_earlier_entities_are_kept():
     assert [(each.text, each.label_) for each in nlp(TEXTS[0]).ents] == [
         ("Lopez", "FAMILY"),
         ("London", "LOC"),
+        ("Monday", "DATE"),
     ]
 
 

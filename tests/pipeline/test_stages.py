@@ -88,4 +88,4 @@ def test_a_misspelt_assignment_is_an_error(folder, assignment):
 @pytest.mark.parametrize("path", sorted(data_folder("pipelines").glob("*.toml")), ids=lambda path: path.stem)
 def test_shipped_pipelines_are_valid_and_read_the_data_folder(path):
     first = check(read_pipeline(path.stem, ["data=/elsewhere"]))[0]
-    assert first.sources[0].startswith("/elsewhere/")
+    assert (getattr(first, "lists", None) or first.sources[0]).startswith("/elsewhere/")

@@ -115,7 +115,7 @@ def test_a_folder_comes_back_as_a_folder():
 def test_a_name_at_the_end_of_a_pipe_is_hidden_at_its_start(workers):
     padding = ("." + " " * 4000 + "\n") * 300
     done = subprocess.run(
-        [sys.executable, "-m", "nertool", "redact", "--workers", workers],
+        [sys.executable, "-m", "nertool", "redact", "--min-score", "0.6", "--workers", workers],
         input=f"see files/lopez_cv\n{padding}We met Maria Lopez.\n".encode(),
         capture_output=True,
         timeout=120,

@@ -27,13 +27,13 @@ def settings(tmp_path):
     transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(tmp_path / "bert")
     lines = [f"오늘 <{a}:LOC>에서 <{b}:LOC>까지 왔다\n" for a in PLACES for b in PLACES]
     (tmp_path / "places.txt").write_text("".join(lines), encoding="utf-8")
-    dates = "".join(f"<오늘:DATE> {place}에서 왔다\n" for place in PLACES)
+    dates = "".join(f"<오늘:DATE> {a}에서 {b}까지 왔다\n" for a in PLACES for b in PLACES)
     (tmp_path / "dates.txt").write_text(dates, encoding="utf-8")
     nertool.prepare(tmp_path / "places.txt", valid=0.15, test=0.15, workdir=tmp_path)
     return TeachSettings(
         encoder=str(tmp_path / "bert"),
         more_labels=["DATE"],
-        gold=[GoldSource(path=tmp_path / "dates.txt", share=3)],
+        gold=[GoldSource(path=tmp_path / "dates.txt", share=1)],
         epochs=14,
         frozen=1,
         batch_size=48,

@@ -46,7 +46,7 @@ def _row(name: str, gold: Path, labels: list[str] | None, predicted: Path | None
         "Labels": ", ".join(labels or ["all"]),
         "Micro F1": result.scores.micro.f1,
         "Macro F1": result.scores.macro.f1,
-        "Calibration, %": result.calibration and 100 * result.calibration.error,
+        "Calibration, %": 100 * result.calibration.error if result.calibration else None,
         "By label": ", ".join(f"{label} {each.f1:.1f}" for label, each in result.scores.labels.items()),
     }
 

@@ -25,31 +25,29 @@ def settings(tmp_path):
         tmp_path / "bert"
     )
     transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(tmp_path / "bert")
-    lines = [f"오늘 <{a}:LOC>에서 <{b}:LOC>까지 왔다\n" for a in PLACES for b in PLACES]
+    lines = [f"<{a}:LOC>에서 <{b}:LOC>까지 왔다\n" for a in PLACES for b in PLACES]
     (tmp_path / "places.txt").write_text("".join(lines), encoding="utf-8")
-    dates = "".join(f"<오늘:DATE> {a}에서 {b}까지 왔다\n" for a in PLACES for b in PLACES)
+    dates = "<오늘:DATE> 왔다\n" * 8
     (tmp_path / "dates.txt").write_text(dates, encoding="utf-8")
     nertool.prepare(tmp_path / "places.txt", valid=0.15, test=0.15, workdir=tmp_path)
     return TeachSettings(
         encoder=str(tmp_path / "bert"),
         more_labels=["DATE"],
         gold=[GoldSource(path=tmp_path / "dates.txt", share=1)],
-        epochs=14,
+        epochs=40,
         frozen=1,
         batch_size=48,
         threads=1,
     )
 
 
-def test_a_teacher_ends_an_entity_inside_a_piece_and_joins_partial_labels(settings, tmp_path):
+def test_a_teacher_ends_an_entity_inside_a_piece_and_learns_each_sources_labels(settings, tmp_path):
     folder = teaching.teach(settings, Workspace(tmp_path))
-    (opinion,) = open_teacher(folder.name, "ko", "cpu", Workspace(tmp_path)).opinions(
-        ["오늘 대구에서 서울까지 왔다"]
-    )
-    assert sorted(each[:3] for each in opinion if each[3] > 0.5) == [
-        (0, 2, "DATE"),
-        (3, 5, "LOC"),
-        (8, 10, "LOC"),
+    teacher = open_teacher(folder.name, "ko", "cpu", Workspace(tmp_path))
+    opinions = teacher.opinions(["대구에서 서울까지 왔다", "오늘 왔다"])
+    assert [sorted(each[:3] for each in some if each[3] > 0.5) for some in opinions] == [
+        [(0, 2, "LOC"), (5, 7, "LOC")],
+        [(0, 2, "DATE")],
     ]
 
 

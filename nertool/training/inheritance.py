@@ -7,7 +7,7 @@ general text as the base labels it.
 
 import lzma
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
@@ -43,15 +43,13 @@ class Inheritance:
         self.silent = sorted(set(self._meant.values()) - set(self.labels))
         self.dropped = [each for each in base.all_labels if not keep and self._meant.get(each) not in labels]
 
-    def _opinions(self, documents: Sequence[Document], meant: Mapping[str, str]) -> list[Document]:
-        return [each.relabelled(meant.get) for each in predict(self._base, documents, _LEAST_PROBABILITY)]
-
     def completed(self, documents: Sequence[Document]) -> list[Document]:
         """The corpus, with the base's opinion on the labels that it does not annotate."""
         unannotated = {own: label for own, label in self._meant.items() if label not in self._given}
-        completed = []
-        for document, opinion in zip(documents, self._opinions(documents, unannotated), strict=True):
-            added = [each for each in opinion.entities if not any(map(each.overlaps, document.entities))]
+        opinions, completed = predict(self._base, documents, _LEAST_PROBABILITY), []
+        for document, opinion in zip(documents, opinions, strict=True):
+            spans = opinion.relabelled(unannotated.get).entities
+            added = [each for each in spans if not any(map(each.overlaps, document.entities))]
             entities = sorted([*document.entities, *added], key=lambda entity: entity.start)
             completed.append(replace(document, entities=entities))
         return completed

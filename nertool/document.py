@@ -50,13 +50,13 @@ class Document:
         return {"text": self.text, "lang": self.lang, "entities": [each._asdict() for each in self.entities]}
 
     def relabelled(self, new_label: Callable[[str], str | None]) -> Self:
-        """A copy with other labels. An entity whose new label is None is left out."""
+        """A copy with other labels, or itself if none changes. None leaves an entity out."""
         entities = []
         for entity in self.entities:
             options = dict.fromkeys(filter(None, map(new_label, entity.label.split(EITHER))))
             if label := EITHER.join(options):
                 entities.append(entity if label == entity.label else entity._replace(label=label))
-        return replace(self, entities=entities)
+        return self if entities == self.entities else replace(self, entities=entities)
 
 
 def labels_in(documents: Iterable[Document]) -> set[str]:

@@ -190,7 +190,7 @@ class _Writer(Writer):
 
     def _token_rows(self, document: Document, tokens: list[Token], tags: list[str]) -> str:
         if self.exact:
-            for form, *_ in tokens:
+            for form in (token.form for token in tokens):
                 if form.startswith(DOCUMENT_START) or "\t" in form or "\n" in form:
                     raise cannot_hold(document, "conll", f"the token {quote(form)}")
         pairs = zip(tokens, tags, strict=True)

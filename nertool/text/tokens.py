@@ -1,13 +1,15 @@
 """A word or morpheme that a corpus or an analyser supplies."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, array_like=True, gc=False):
     """Tokens are in order and never overlap.
 
     `form` is `text[start:end]`, except for a morpheme that the analysis rewrote. One that fused into the
     syllable before it (the `ㄴ` of `속한`) has an empty span.
+
+    A corpus has millions, and this takes half the memory of a tuple.
     """
 
     form: str

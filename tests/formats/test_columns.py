@@ -1,6 +1,7 @@
 import pytest
 
 from nertool.errors import NertoolError
+from nertool.text.tokens import Token
 
 WORDS = ["Ana", "Ruiz", "saw", "Lima"]
 TAGS = ["B-PER", "I-PER", "O", "B-LOC"]
@@ -65,7 +66,7 @@ def test_hash_tokens_are_kept_and_comments_skipped(names, gap):
 def test_the_text_comment_gives_the_real_text(read):
     (document,) = read("# text = Lima, now\nLima B-LOC\n, O\nnow O\n").documents
     assert document.text == "Lima, now"
-    assert [token[:3] for token in document.tokens] == [("Lima", 0, 4), (",", 4, 5), ("now", 6, 9)]
+    assert document.tokens == [Token("Lima", 0, 4), Token(",", 4, 5), Token("now", 6, 9)]
 
 
 def test_groups_lines_and_parts_of_speech(read):

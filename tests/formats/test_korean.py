@@ -1,6 +1,7 @@
 import pytest
 
 from nertool.errors import NertoolError
+from nertool.text.tokens import Token
 
 TEXT = "민수가 속한 부산 팀"
 MORPHEMES = [
@@ -52,7 +53,11 @@ def wisenlu(origin):
 def test_morphemes_have_their_lemmas_and_exact_spans(read, content):
     reading = read(content)
     (document,) = reading.documents
-    assert (document.text, document.tokens, document.entities) == (TEXT, TOKENS, ENTITIES)
+    assert (document.text, document.tokens, document.entities) == (
+        TEXT,
+        [Token(*each) for each in TOKENS],
+        ENTITIES,
+    )
     assert not reading.problems
 
 

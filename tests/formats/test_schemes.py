@@ -30,7 +30,7 @@ def test_a_token_is_split_where_an_entity_ends():
     tokens = split_tokens(
         "Lima-based firm", [Token("Lima-based", 0, 10, "JJ"), Token("firm", 11, 15)], entities
     )
-    assert tokens == [("Lima", 0, 4, "JJ"), ("-based", 4, 10, "JJ"), ("firm", 11, 15, None)]
+    assert tokens == [Token("Lima", 0, 4, "JJ"), Token("-based", 4, 10, "JJ"), Token("firm", 11, 15)]
     assert iob2_tags(tokens, entities) == ["B-LOC", "O", "O"]
 
 

@@ -58,10 +58,10 @@ def analysed(tmp_path_factory):
     path = tmp_path_factory.mktemp("morphemes") / "texts.json"
     path.write_text(json.dumps(TEXTS))
     result = run(
-        "import concurrent.futures, json, sys\n"
+        "import concurrent.futures, json, msgspec, sys\n"
         "with concurrent.futures.ThreadPoolExecutor(3) as pool:\n"
         "    found = pool.map(lambda text: analyse([text])[0], json.load(open(sys.argv[1])))\n"
-        "print(json.dumps(list(found)))",
+        "print(json.dumps(msgspec.to_builtins(list(found))))",
         str(path),
     )
     assert result.returncode == 0, result.stderr

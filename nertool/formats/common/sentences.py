@@ -8,6 +8,8 @@ from itertools import accumulate, repeat
 from operator import add
 from typing import Any, Self
 
+from msgspec.structs import replace
+
 from nertool.document import Document
 from nertool.errors import quote
 from nertool.formats.common.collector import Collector, Span
@@ -52,8 +54,8 @@ class Sentence:
             gap = "" if spelled else " "
             text = gap.join(filter(None, forms))
             starts = [0, *accumulate([len(form) + len(gap) if form else 0 for form in forms])]
-        fields = zip(forms, starts, map(add, starts, map(len, forms)), self.pos or repeat(None), strict=False)
-        return text, list(map(tuple.__new__, repeat(Token), fields))  # `Token(*each)`, but in C
+        ends = map(add, starts, map(len, forms))
+        return text, list(map(Token, forms, starts, ends, self.pos or repeat(None)))
 
 
 def is_spelled(sentences: Sequence[Sentence]) -> bool:
@@ -135,7 +137,7 @@ def tagged_words(documents: Sequence[Document]) -> Iterator[tuple[Document, list
     for document in documents:
         text = document.text
         if document.tokens is not None:
-            tokens = [token._replace(form=text[token.start : token.end]) for token in document.tokens]
+            tokens = [replace(token, form=text[token.start : token.end]) for token in document.tokens]
             tokens = split_tokens(text, tokens, document.entities)
         else:
             tokens = next(words)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -10,15 +10,20 @@ from nertool.counting.mentions import Mention, Mentions, Name, mention_of
 from nertool.counting.spellings import key_of, without_legal_form
 from nertool.document import Entity, rewrite
 from nertool.errors import NertoolError
-from nertool.redaction.echoes import Echoes
+from nertool.redaction.echoes import Echoes, may_recur
 from nertool.redaction.forms import Cell, Form, Origin
 from nertool.redaction.rules import with_numbers
 from nertool.redaction.suspects import SURE, UNREAD
 
 # Among more names than this, nearly every common word is once mistaken for one, or is a part of one.
 _CROWD = 500
+_FEW = 40
 _BLANK = "{}"
 _text_of = attrgetter("text")
+
+
+def _gaps(cell: Cell) -> list[str]:
+    return rewrite(cell.text, cell.entities, _text_of)[::2]
 
 
 class Findings:
@@ -52,13 +57,21 @@ class Draft:
 class Cutter:
     """Cuts the names of one document out of its records."""
 
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: Findings, cells: Sequence[Cell] = ()) -> None:
+        """`cells` are the whole document, if it is at hand."""
         self._names: dict[Mention, Name] = findings.mentions.names() if findings.mentions.counts else {}
         is_crowded = len(self._names) > _CROWD
         self._echoes = Echoes(is_crowded=is_crowded)
-        for (text, _, _), name in self._names.items():
-            if not is_crowded or text in findings.sure:
-                self._echoes.add(text, name)
+        sought = [
+            (text, name)
+            for (text, _, _), name in self._names.items()
+            if not is_crowded or text in findings.sure
+        ]
+        if cells and 0 < len(sought) <= _FEW:
+            rest = "\n".join([gap for cell in cells for gap in _gaps(cell)]).casefold()
+            sought = [(text, name) for text, name in sought if may_recur(text, rest)]
+        for text, name in sought:
+            self._echoes.add(text, name)
 
     def _hidden(self, cell: Cell) -> list[tuple[int, int, Name]]:
         """What overlaps is hidden as one, under the name of the longest span that is sure."""
@@ -69,9 +82,8 @@ class Cutter:
             if entity.label == "LOC":
                 start, end = with_numbers(text, start, end)
             spans.append((start, end, entity.score or 0, name))
-        if self._names:
-            gaps = rewrite(text, cell.entities, _text_of)[::2]
-            spans += [(start, end, SURE, name) for start, end, name in self._echoes.find(text, gaps)]
+        if self._echoes:
+            spans += [(start, end, SURE, name) for start, end, name in self._echoes.find(text, _gaps(cell))]
         hidden: list[tuple[int, int, Name]] = []
         best = (0.0, 0, 0.0)
         for start, end, score, name in sorted(spans):
@@ -89,7 +101,7 @@ class Cutter:
         raw = form.text
         blanks: list[Entity] = []
         for cell in form.cells:
-            if not (cell.entities or self._names) or not (hidden := self._hidden(cell)):
+            if not (cell.entities or self._echoes) or not (hidden := self._hidden(cell)):
                 continue
             if cell.role == "sheet name":
                 raise NertoolError(
@@ -100,7 +112,8 @@ class Cutter:
             places = cell.locate(raw, [(start, end) for start, end, _ in hidden])
             for (first, last), (start, end, name) in zip(places, hidden, strict=False):
                 rest = "".join(kept.findall(raw, first, last)) if kept else ""
-                into.blanks.append((len(into.pieces) + 2 * len(blanks) + 1, name, end - start))
+                length = end - start - (rest.count("\n") + rest.count("\r") if rest else 0)
+                into.blanks.append((len(into.pieces) + 2 * len(blanks) + 1, name, length))
                 blanks.append(Entity(f"{quote}{_BLANK}{quote}{rest}", name[1], first, last))
         into.pieces += rewrite(raw, blanks, _text_of)
 

@@ -10,6 +10,7 @@ from nertool.counting.spellings import KOREAN_TITLE, key_of, korean_name, withou
 from nertool.text.endings import ENDINGS
 
 _WORDS = re.compile(r"[^\W\d_가-힣]+|\d+")
+_ASCII_WORDS = re.compile("[A-Za-z]+|[0-9]+")  # the same, twice as quickly
 _SYLLABLE_PAIRS = re.compile("(?=([가-힣]{2}))")
 _NAME_PARTS = re.compile(r"[^\W\d_]{2,}(?:['’][^\W\d_]{2,})?|[^\W\d_]['’][^\W\d_]{2,}")
 _AFTER_KOREAN_NAME = re.compile(rf"(?:{KOREAN_TITLE}|이|네|군|양)?{ENDINGS.pattern}(?![가-힣])")
@@ -75,6 +76,20 @@ def _spellings(text: str, label: str) -> tuple[_Spelling, ...]:
     return tuple(spellings.values())
 
 
+@lru_cache(1 << 14)
+def _clues(name: str) -> list[str]:
+    """The words of a name in Latin letters, less those that can be no anchor."""
+    words = _WORDS.findall(name.casefold())
+    if all(len(word) <= 3 for word in words):
+        return words
+    return [word for word in words if len(word) > 3 or (len(word) > 1 and word not in _NO_NAMES)]
+
+
+def may_recur(name: str, rest: str) -> bool:
+    """A quick test on a short, case-folded text, which spares most names the work of `Echoes`."""
+    return not name.isascii() or any(map(rest.__contains__, _clues(name)))
+
+
 def _evenly_spaced(text: str) -> str:
     """So that a name is the same where a line wraps in it."""
     return text.replace("\n", " ").replace("\xa0", " ")
@@ -105,6 +120,9 @@ class Echoes:
         """For each anchor, its offset in each spelling that has it, and that spelling's length."""
         self._surnames: dict[str, Name] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._names or self._surnames)
+
     def add(self, text: str, name: Name) -> None:
         """A part that two names share stands for neither, but for itself."""
         for spelling in _spellings(_evenly_spaced(text), name[1]):
@@ -132,7 +150,7 @@ class Echoes:
     def find(self, text: str, gaps: Sequence[str]) -> Iterator[tuple[int, int, Name]]:
         """`gaps` are the pieces of the text that are not hidden yet. Only what reaches into one is sought."""
         text, rest = _evenly_spaced(text), "\n".join(gaps)
-        anchors = self._shapes.keys() & _WORDS.findall(rest)
+        anchors = self._shapes.keys() & (_ASCII_WORDS if rest.isascii() else _WORDS).findall(rest)
         if not rest.isascii():
             anchors |= self._shapes.keys() & _SYLLABLE_PAIRS.findall(rest)
             for surname in _TITLED_SURNAME.finditer(text) if self._surnames else ():

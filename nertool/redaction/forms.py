@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from nertool.document import Document, Entity
 
@@ -80,6 +80,11 @@ class Cell:
         if not unicodedata.is_normalized("NFC", self.text):
             self.text = _COMPOSING.read(self.text)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain tuples are pickled several times as quickly."""
+        fields = self.start, self.end, self.text, self.syntax, self.hint, self.role
+        return _unpickled, (fields, list(map(tuple, self.entities)))
+
     def locate(self, raw: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
         """Where spans of the text are in the record."""
         if self.syntax.quote is not None:
@@ -92,6 +97,12 @@ class Cell:
                 spans = [composed(*span) for span in spans]
             spans = [escaped(*span) for span in spans]
         return [(self.start + start, self.start + end) for start, end in spans]
+
+
+def _unpickled(fields: tuple[Any, ...], entities: list[tuple[Any, ...]]) -> Cell:
+    cell = Cell(*fields)
+    cell.entities = list(map(Entity._make, entities))
+    return cell
 
 
 @dataclass(slots=True, kw_only=True)

@@ -47,7 +47,7 @@ def _draft(forms: list[Form]) -> Draft:
     """Of records that are each a whole document."""
     draft = Draft(forms[0].origin)
     for form in forms:
-        Cutter(Findings(form.cells)).cut(form, draft)
+        Cutter(Findings(form.cells), form.cells).cut(form, draft)
     return draft
 
 

@@ -2,13 +2,14 @@
 
 import math
 import re
+import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from ctypes import c_double
 from typing import Any
 
-from nertool.errors import RecordError, require
+from nertool.errors import NertoolWarning, RecordError, require
 from nertool.formats.common.base import Format
 from nertool.formats.common.packed import check_growth, reading
 from nertool.formats.common.visible_text import lay_out
@@ -59,16 +60,23 @@ def _words(page: Any) -> Iterator[Word]:
             )
 
 
-def _pages(document: Any) -> Iterator[Iterator[Word]]:
-    for page in document:
+def _pages(document: Any, scanned: list[int]) -> Iterator[list[Word]]:
+    """The number of each page that has a picture and no text is added to `scanned`."""
+    from pypdfium2 import raw
+
+    for number, page in enumerate(document, 1):
         with closing(page):
-            yield _words(page)
+            words = list(_words(page))
+            if not words and any(True for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
+                scanned.append(number)
+            yield words
 
 
 def extract(data: bytes, _: Encoding) -> str:
     require("documents", "pypdfium2")
     import pypdfium2
 
+    scanned: list[int] = []
     with reading(data, "pdf", "a PDF"):
         _check_streams(data)
         try:
@@ -78,9 +86,16 @@ def extract(data: bytes, _: Encoding) -> str:
                 raise RecordError("this PDF is encrypted. Save a copy without the password") from None
             raise
         with closing(document):
-            text = lay_out(pieces(_pages(document)))
+            text = lay_out(pieces(_pages(document, scanned)))
     if not text:
         raise RecordError("this PDF has no text. If it was scanned, run text recognition (OCR) on it first")
+    if scanned:
+        warnings.warn(
+            f"pages that are pictures with no text, and were not read: {len(scanned):,} "
+            f"(the first is page {scanned[0]}). Run text recognition (OCR) on it first.",
+            NertoolWarning,
+            stacklevel=1,
+        )
     return text
 
 

@@ -15,16 +15,16 @@ from nertool.features.vector_files import Vectors
 from nertool.features.vectors import vector_table
 from nertool.formats.options import EncodingName
 from nertool.settings import Count, Flag, Natural, Settings
+from nertool.streaming.blocks import read_texts
 from nertool.text.kinds import BREAK
 from nertool.text.normalise import fold, normalise
-from nertool.text.source import Encoding, read_lines
 from nertool.text.units import word_units
 
 _BATCH = 2000  # lines
 
 
 class EmbedSettings(Settings, frozen=True, kw_only=True):
-    files: Annotated[list[str], Flag("Raw text, compressed or not.", argument=True)]
+    files: Annotated[list[str], Flag("Raw text, in any format that `tag` reads.", argument=True)]
     out: Annotated[str, Flag("A new .vec or .txt file, or a .safetensors table.")] = "vectors.vec"
     unit: Annotated[
         Literal["word", "morpheme", "bigram"], Flag("Words, Korean morphemes, or pairs of syllables.")
@@ -63,7 +63,7 @@ def _morphemes() -> Callable[[list[str]], list[str]]:
 def _sentences(files: list[Path], settings: EmbedSettings) -> Iterator[str]:
     split = _morphemes() if settings.unit == "morpheme" else _bigrams if settings.unit == "bigram" else _words
     for file in files:
-        lines = read_lines(file, Encoding(settings.encoding))
+        lines = (line for text in read_texts(file, settings.encoding) for line in text.split("\n"))
         while batch := list(islice(lines, _BATCH)):
             yield from (line + "\n" for line in split(batch) if line)
 

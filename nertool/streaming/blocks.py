@@ -76,9 +76,13 @@ class FileBlock:
     def _document(self) -> Document:
         """It is kept, since the first is also read to set up the writer."""
         try:
-            return Document(self.extract(self.data, self.encoding), file=self.file, line=1)
+            with warnings.catch_warnings(record=True, action="always", category=NertoolWarning) as caught:
+                text = self.extract(self.data, self.encoding)
         except RecordError as error:
             return _unreadable(error.at(self.file, 1))
+        for each in caught:
+            warnings.warn(f"{printable(self.file)}: {each.message}", each.category, stacklevel=1)
+        return Document(text, file=self.file, line=1)
 
     def documents(self) -> Iterable[Document]:
         return [self._document]
@@ -240,6 +244,15 @@ class Blocks:
                 yield row_of(record, self.options.targets, source.name, line)
             except RecordError as error:
                 yield _unreadable(RecordError(error.cause, source.name, line))
+
+
+def read_texts(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """The text of each record of a file."""
+    for batch in Blocks([path], RecordOptions(encoding=encoding)):
+        for document in (each for block in batch for each in block.documents()):
+            if isinstance(document, Unreadable):
+                raise RecordError(document.cause, document.file or "", document.line or 0)
+            yield document.text
 
 
 def _in_blocks(documents: Iterable[Document]) -> Iterator[Block]:

@@ -10,7 +10,9 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image
 from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import cidfonts, pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
@@ -155,6 +157,18 @@ def test_a_pdf_that_gives_no_text_says_why(folder):
         text_of(save_pdf(folder / "a.pdf", []))
     with pytest.raises(RecordError, match="encrypted"):
         text_of(save_pdf(folder / "a.pdf", encrypt="secret"))
+
+
+def test_scanned_pages_among_pages_of_text_are_counted(sh, folder):
+    canvas = Canvas(str(folder / "a.pdf"))
+    canvas.drawString(72, 720, LINE)
+    canvas.showPage()
+    canvas.showPage()  # a blank page hides nothing
+    canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 72, 720)
+    canvas.save()
+    done = sh("nertool tag a.pdf")
+    assert records(done)[0]["text"] == LINE
+    assert "a.pdf: " in done.stderr and "not read: 1 (the first is page 3)" in done.stderr
 
 
 def test_what_expands_hugely_is_refused(sh, folder):

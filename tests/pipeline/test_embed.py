@@ -51,3 +51,8 @@ def test_too_little_text_and_a_taken_name_are_refused(tmp_path):
     with pytest.raises(NertoolError, match="never overwrites"):
         embed(EmbedSettings(files=files, out=files[0], min_count=1))
     assert files[0].read_text() == "one two"
+
+
+def test_only_the_text_of_a_record_is_embedded(tmp_path):
+    (path := tmp_path / "raw.jsonl").write_text('{"id": 7, "text": "Ana left\\nLima"}\n')
+    assert sorted(word2vec(EmbedSettings(files=[path], min_count=1)).words) == ["Ana", "Lima", "left"]

@@ -57,5 +57,5 @@ def command(
 
 
 def _suits_fine_tuning(corpus: PreparedCorpus) -> bool:
-    like_builtin = corpus.unit == DEFAULT_UNITS[corpus.lang] and not (corpus.vectors or corpus.gazetteer)
+    like_builtin = corpus.unit == DEFAULT_UNITS[corpus.lang] and not corpus.vectors
     return like_builtin and corpus.config.counts["train"].sentences < _SMALL

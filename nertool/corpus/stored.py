@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 from sys import intern
 from typing import Any, ClassVar, Literal
@@ -21,6 +22,7 @@ Split = Literal["train", "valid", "test"]
 SPLITS: tuple[Split, ...] = ("train", "valid", "test")
 VECTORS = "vectors.safetensors"
 GAZETTEER = "gazetteer.safetensors"
+OTHER_GAZETTEERS = "gazetteer-{}.safetensors"
 
 
 class SplitSize(msgspec.Struct, frozen=True):
@@ -31,7 +33,7 @@ class SplitSize(msgspec.Struct, frozen=True):
 class CorpusConfig(Config, frozen=True, kw_only=True):
     KIND: ClassVar[str] = "corpus"
     PLURAL: ClassVar[str] = "corpora"
-    FORMAT: ClassVar[int] = 2
+    FORMAT: ClassVar[int] = 3
 
     starter: bool
     """Whether it is one of the small corpora that are only for trying the commands."""
@@ -97,6 +99,13 @@ class PreparedCorpus:
     def gazetteer(self) -> Path | None:
         return self.folder / GAZETTEER if GAZETTEER in self.config.files else None
 
+    @property
+    def other_gazetteers(self) -> list[Path]:
+        """The tables of name lists whose types are the user's own."""
+        return [
+            self.folder / name for name in self.config.files if fnmatch(name, OTHER_GAZETTEERS.format("*"))
+        ]
+
     def split(self, name: Split) -> list[Document]:
         """The documents of one split, each with the file and line that it was first read from."""
         with (self.folder / f"{name}.jsonl").open("rb") as stream:
@@ -108,9 +117,8 @@ def write_corpus(
 ) -> None:
     """Fill `folder`, which may hold tables already. `notes` are further fields of its config."""
     content = hashlib.sha256(f"{lang} {unit}".encode())
-    for table in (VECTORS, GAZETTEER):
-        if (folder / table).exists():
-            content.update(f"{table} {file_digest(folder / table)}".encode())
+    for table in sorted(folder.iterdir(), reverse=True):
+        content.update(f"{table.name} {file_digest(table)}".encode())
     groups: dict[str, int] = {}  # numbered, since a reader names them after its file
     for name in SPLITS:
         content.update(name.encode())

@@ -44,16 +44,16 @@ class Lattice:
         forward[0] = weights[0]
         into, ones = moves.T.copy(), np.ones((1, tags))
         for previous, current, weight, total in zip(forward, forward[1:], weights[1:], totals, strict=False):
-            np.dot(into, previous, out=current)
+            into.dot(previous, current)
             current *= weight
-            np.dot(ones, current, out=total)
+            ones.dot(current, total)
             current /= total
         weights[1:] /= totals
 
         self.backward = backward = np.empty_like(weights)
         backward[-1] = 1
         for current, following, weight in zip(backward[-2::-1], backward[::-1], weights[::-1], strict=False):
-            np.dot(moves, following * weight, out=current)
+            moves.dot(following * weight, current)
 
     def marginals(self) -> np.ndarray:
         """Each tag's probability, [time, batch, tag]."""

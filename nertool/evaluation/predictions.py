@@ -135,7 +135,12 @@ def _tag(model: Model, gold: list[Document], raw: bool, workspace: Workspace) ->
         training=[each for corpus in corpora if corpus for each in corpus.split("train")] or None,
         history=model.config.history,
     )
-    if model.unit == "morpheme" and not raw and any(document.tokens for document in gold):
+    if (
+        model.unit == "morpheme"
+        and model.config.whole_tokens
+        and not raw
+        and any(document.tokens for document in gold)
+    ):
         try:
             found.raw = predict(tagger, gold, raw=True)
         except NertoolError as error:

@@ -27,7 +27,7 @@ class Coverage(NamedTuple):
 
 
 def coverage(
-    documents: Sequence[Document], lang: str, unit: str, vectors: Table | None, gazetteer: Table | None
+    documents: Sequence[Document], lang: str, unit: str, vectors: Table | None, gazetteers: Sequence[Table]
 ) -> Coverage:
     documents = documents[:: len(documents) // _SAMPLE + 1]
     spelling = Spelling(Splitter(lang, unit).units(Batch.of(documents)))
@@ -36,9 +36,8 @@ def coverage(
         match_morphemes(vectors, spelling).covering if unit == "syllable" else spelling.vector_rows(vectors)
     )
     names = Spelling.of_words([entity.text for each in documents for entity in each.entities])
-    return Coverage(
-        _percent(rows != UNKNOWN), _percent(listed(gazetteer or default_gazetteer(lang), names.lower))
-    )
+    held = np.any([listed(each, names.lower) for each in gazetteers or [default_gazetteer(lang)]], axis=0)
+    return Coverage(_percent(rows != UNKNOWN), _percent(held))
 
 
 def _percent(chosen: np.ndarray) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nertool.features.gazetteer import gazetteer_marks
+from nertool.features.gazetteer import gazetteer_marks, kind_marks
 from nertool.features.gazetteer_files import TYPES
 from nertool.features.hashing import PADDING, column_hashes, salted
 from nertool.features.morpheme_matches import MorphemeMatches, match_morphemes
@@ -16,7 +16,7 @@ from nertool.features.tables import Table
 from nertool.text.kinds import NEWLINE, WIDE
 from nertool.text.units import Units
 
-GAZETTEER, VECTORS = "gazetteer", "vectors"
+GAZETTEER, KINDS, VECTORS = "gazetteer", "kinds", "vectors"
 _FEW_UNITS = 200
 
 
@@ -32,16 +32,43 @@ class Features:
 
     def __init__(self, units: Units, tables: Mapping[str, Table], lang: str) -> None:
         self.spelling, self._tables, self._lang = Spelling(units), tables, lang
+        self._marked: dict[str, np.ndarray] = {}
 
-    @cached_property
-    def _marks(self) -> np.ndarray:
-        return gazetteer_marks(self._tables[GAZETTEER], self.spelling, self._lang)
+    def _marks(self, table: str) -> np.ndarray:
+        if table not in self._marked:
+            self._marked[table] = gazetteer_marks(self._tables[table], self.spelling, self._lang)
+        return self._marked[table]
 
     @cached_property
     def _morphemes(self) -> MorphemeMatches:
         return match_morphemes(self._tables[VECTORS], self.spelling)
 
+    def _numbers(self, feature: str) -> np.ndarray | None:
+        """For a feature that has only a few values."""
+        spelling = self.spelling
+        match feature.split("-"):
+            case ["capitals"]:
+                return spelling.capitals
+            case ["shape"]:
+                return spelling.shape()
+            case ["spacing"]:
+                return spelling.spacing * 16 + spelling.units.chars.kinds.take(spelling.first)
+            case ["gap"]:
+                gaps = spelling.units.gaps[:-1]
+                return gaps * ((gaps == WIDE) | (gaps == NEWLINE))
+            case ["listed", kind]:
+                return self._marks(GAZETTEER)[:, TYPES.index(kind)]
+            case ["listed", number, slot]:
+                return self._marks(f"{GAZETTEER}-{number}")[:, int(slot)]
+            case ["kind"]:
+                return kind_marks(self._tables[KINDS], spelling)
+            case ["morpheme", part]:
+                return getattr(self._morphemes, part)
+        return None
+
     def hashes(self, feature: str) -> np.ndarray:
+        if (numbers := self._numbers(feature)) is not None:
+            return salted(0, numbers)
         spelling = self.spelling
         match feature.split("-"):
             case ["lower"]:
@@ -54,19 +81,6 @@ class Features:
                 return spelling.bigrams(1 if side == "right" else -1)
             case ["pos"] | ["pos", "common"]:
                 return spelling.pos(proper=feature == "pos")
-            case ["capitals"]:
-                return salted(0, spelling.capitals)
-            case ["shape"]:
-                return salted(0, spelling.shape())
-            case ["spacing"]:
-                return salted(0, spelling.spacing * 16 + spelling.units.chars.kinds.take(spelling.first))
-            case ["gap"]:
-                gaps = spelling.units.gaps[:-1]
-                return salted(0, gaps * ((gaps == WIDE) | (gaps == NEWLINE)))
-            case ["listed", kind]:
-                return salted(0, self._marks[:, TYPES.index(kind)])
-            case ["morpheme", part]:
-                return salted(0, getattr(self._morphemes, part))
         raise ValueError(feature)
 
     def rows(self, column: Column) -> np.ndarray:
@@ -76,6 +90,8 @@ class Features:
                 return self.spelling.vector_rows(table)
             case ["morpheme", "starting" | "ending" | "covering" as part]:
                 return getattr(self._morphemes, part)
+        if (numbers := self._numbers(column.feature)) is not None:
+            return table.index.of_numbers.take(numbers)
         return table.index.find(self.hashes(column.feature))
 
 

@@ -1,5 +1,7 @@
 """Name lists as features."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nertool.features.gazetteer_files import TYPES, read_gazetteers
@@ -18,16 +20,27 @@ _LOW_BITS = sum(1 << 8 * kind for kind in range(len(TYPES)))
 _SPREAD = np.array([flags * 0x204081 & _LOW_BITS for flags in range(1 << len(TYPES))], np.uint32)
 
 
-def gazetteer_table(names: dict[str, list[str]], lang: str) -> Table:
-    """English names are matched word by word and Korean ones syllable by syllable, in any case."""
+def gazetteer_table(names: dict[str, list[str]], lang: str, kinds: Sequence[str] = TYPES) -> Table:
+    """English names are matched word by word and Korean ones syllable by syllable, in any case.
+
+    A table holds up to four `kinds`.
+    """
     tables = []
-    for bit, kind in enumerate(TYPES):
+    for bit, kind in enumerate(kinds):
         listed = names.get(kind, [])
         for first in range(0, len(listed) or 1, _NAMES_AT_ONCE):
             chars = normalise(some := listed[first : first + _NAMES_AT_ONCE])
             entries = syllable_units(chars) if lang == "ko" else word_units(chars)
             tables.append(lexicon_table(entries, Spelling(entries).substrings, np.full(len(some), 1 << bit)))
     return merged(tables)
+
+
+def other_tables(names: dict[str, list[str]], lang: str) -> list[Table]:
+    """Of the kinds that are not among TYPES."""
+    kinds = sorted(names.keys() - TYPES)
+    return [
+        gazetteer_table(names, lang, kinds[at : at + len(TYPES)]) for at in range(0, len(kinds), len(TYPES))
+    ]
 
 
 def default_gazetteer(lang: str) -> Table:
@@ -62,3 +75,18 @@ def gazetteer_marks(table: Table, spelling: Spelling, lang: str) -> np.ndarray:
     if len(steps) != len(spelling.units):
         marks = np.bitwise_or.reduceat(marks, spelling.first)
     return marks.astype("<u4", copy=False).view(np.uint8).reshape(-1, len(TYPES))
+
+
+def kinds_table(kinds: dict[str, int]) -> Table:
+    """English names, each with the number of its fine kind, from 1 to 127."""
+    entries = word_units(normalise(list(kinds)))
+    return lexicon_table(entries, Spelling(entries).substrings, np.array(list(kinds.values())))
+
+
+def kind_marks(table: Table, spelling: Spelling) -> np.ndarray:
+    """For each word, twice the kind of the longest listed name that holds it, plus 1 for several words."""
+    marks = np.zeros(len(spelling.units), np.uint8)
+    for length, at, kinds in matches(table, spelling.units, spelling.substrings, np.arange(len(marks))):
+        if len(at):
+            marks[at[:, None] + np.arange(length)] = 2 * kinds[:, None] + (length > 1)
+    return marks

@@ -1,6 +1,7 @@
 """Reading name lists: plain ones named by type, SENNA's, and CoNLL's `TYPE name` list."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,16 +11,19 @@ from nertool.text.source import UTF8, Encoding, content_suffix, read_lines
 
 TYPES = ("person", "location", "organisation", "miscellaneous")
 _TYPE_OF = dict(zip(("PER", "LOC", "ORG", "MISC"), TYPES, strict=True))
+_MOST_TYPES = 32
 _NOT_LISTS = re.compile(r"\.|readme|licen[cs]e|copying|notice|credits|sources|words\.lst|embeddings", re.I)
 
 
 def read_gazetteers(path: Path, encoding: Encoding = UTF8) -> dict[str, list[str]]:
-    """The distinct names of each of TYPES, from one list or a folder of them."""
-    names: dict[str, dict[str, None]] = {kind: {} for kind in TYPES}
+    """The distinct names of each type, from one list or a folder of them. It need not be one of TYPES."""
+    names: dict[str, dict[str, None]] = defaultdict(dict)
     for file in _lists_in(path) if path.is_dir() else [path]:
         for kind, name in _entries(file, encoding):
             names[kind][" ".join(name.split())] = None
-    if not any(names.values()):
+    if len(names) > _MOST_TYPES:
+        raise NertoolError(f"{path} has lists of {len(names)} types. Merge them into at most {_MOST_TYPES}.")
+    if not names:
         raise NertoolError(
             f"{path} holds no names. Give a folder of lists such as person.txt and location.txt, "
             "with one name a line."
@@ -50,25 +54,31 @@ def _named_type(file: Path) -> str | None:
 
 
 def _entries(file: Path, encoding: Encoding) -> Iterator[tuple[str, str]]:
-    """Each type and name. The file's name gives the type, or else each line's first word does."""
+    """Each type and name. The file's name gives the type, unless most of its lines start with one."""
     kind = _named_type(file)
     if kind and _is_senna(file):
         yield from ((kind, name) for name in _senna_names(file))
         return
     lines = (line for lines in read_lines(file, encoding) for line in lines.split("\r"))
-    for number, line in enumerate(lines, 1):
-        words = line.split()
-        if not words or words[0] == "#":
-            continue
-        if kind:
-            yield kind, line
-        elif (named := _type_meant(words[0])) and words[1:]:
-            yield named, " ".join(words[1:])
-        else:
+    entries = [(at, line) for at, line in enumerate(lines, 1) if line.split()[:1] not in ([], ["#"])]
+    typed = [] if kind else [_typed(line) for _, line in entries]
+    if sum(map(bool, typed)) * 2 < len(typed) and not any("\t" in line.strip() for _, line in entries):
+        kind = file.name.partition(".")[0].lower()
+    if kind:
+        yield from ((kind, line) for _, line in entries)
+        return
+    for (number, line), entry in zip(entries, typed, strict=True):
+        if not entry:
             raise NertoolError(
-                f"{file}:{number}: {line[:40]!r} has no type. Name the file after its type "
-                f"({', '.join(TYPES)}), or start each line with PER, LOC, ORG or MISC."
+                f"{file}:{number}: {line[:40]!r} has no type. Give a file for each type, such as drugs.txt, "
+                "with only a name on each line; or start each line with PER, LOC, ORG or MISC."
             )
+        yield entry
+
+
+def _typed(line: str) -> tuple[str, str] | None:
+    first, *name = line.split()
+    return (kind, " ".join(name)) if name and (kind := _type_meant(first)) else None
 
 
 def _senna_names(file: Path) -> list[str]:

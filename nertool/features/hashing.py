@@ -12,6 +12,7 @@ _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 1 << 64)
 _SALT = np.uint64(0xD6E8FEB86659FD93)
 _FEW_KEYS = 200
+_SMALL_NUMBERS = 2048
 PADDING, UNKNOWN = 0, 1
 
 
@@ -69,6 +70,11 @@ class KeyIndex:
         buckets, keys = np.zeros((1 << self._bits) + 1, np.int32), self._keys[:-1]
         buckets[1:][keys >> np.uint32(32 - self._bits)] = np.arange(1, len(keys) + 1, dtype=np.int32)
         return np.maximum.accumulate(buckets)
+
+    @cached_property
+    def of_numbers(self) -> np.ndarray:
+        """The row of each small number's hash."""
+        return self.find(salted(0, np.arange(_SMALL_NUMBERS)))
 
     def _places(self, wanted: np.ndarray) -> np.ndarray:
         """As `searchsorted`, but from each key's bucket, which is quicker for many."""

@@ -25,7 +25,8 @@ class MorphemeMatches(NamedTuple):
 
 
 def match_morphemes(table: Table, spelling: Spelling) -> MorphemeMatches:
-    size = len(spelling.units)
+    """A unit of several syllables has what ends at its last, and the rest from its first."""
+    size = len(spelling.letters)
     starting, ending, covering = np.full((3, size), UNKNOWN, np.int32)
     start_length, end_length, place = np.zeros((3, size), np.uint8)
     goes_on = ~run_starts(spelling.units.chars)
@@ -39,4 +40,7 @@ def match_morphemes(table: Table, spelling: Spelling) -> MorphemeMatches:
         for offset in range(length):  # of two as long, the earlier is written last
             covering[at + offset], place[at + offset] = rows, length * 8 + offset
         first = first[goes_on.take(first + length)]
-    return MorphemeMatches(starting, ending, covering, start_length * 8 + end_length, place)
+    is_syllables = size == len(spelling.units)
+    head, tail = (slice(None), slice(None)) if is_syllables else (spelling.first, spelling.last - 1)
+    lengths = start_length[head] * 8 + end_length[tail]
+    return MorphemeMatches(starting[head], ending[tail], covering[head], lengths, place[head])

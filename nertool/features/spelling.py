@@ -82,10 +82,10 @@ class Spelling:
         return ((shape * 4 + self.capitals) * 2 + (self._kinds_held >> DIGIT & 1)) * 2 + binding
 
     def bigrams(self, side: int) -> np.ndarray:
-        """Each syllable with the one before it (-1) or after it (1), or with the space there."""
-        gaps = self.units.gaps[1:] if side > 0 else self.units.gaps[:-1]
-        own = self.letters.take(self.first)
-        other = np.where(gaps == JOINED, np.roll(own, -side), np.uint32(ord(SPACE_SIGN)))
+        """The two syllables at each unit's start (-1) or end (1). One of them may be the space there."""
+        gaps, at = (self.units.gaps[1:], self.last - 1) if side > 0 else (self.units.gaps[:-1], self.first)
+        own, beside = self.letters.take(at), self.letters.take(at + side, mode="clip")
+        other = np.where(gaps == JOINED, beside, np.uint32(ord(SPACE_SIGN)))
         return pair_hashes(own, other) if side > 0 else pair_hashes(other, own)
 
     def pos(self, *, proper: bool) -> np.ndarray:

@@ -1,16 +1,21 @@
 """How a model cuts text into units and sentences, in training and in tagging alike."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from nertool.text.align import compose
 from nertool.text.arrays import ranges
 from nertool.text.batch import Batch
 from nertool.text.kinds import PARTING
 from nertool.text.sentences import sentence_starts
 from nertool.text.tokens import Token
 from nertool.text.units import Units, joined_spans, syllable_units, token_units, word_units
+
+_GUESSED = ("NNP", "NA")  # a proper noun, and a word that could not be analysed
+_SYLLABLE_OR_RUN = re.compile(r"[가-힣]|[ᄀ-ᅞ][ᅡ-ᇿ]+|[^가-힣ᄀ-ᅞ\s]+")
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,8 @@ class Splitter:
     unit: str
     whole_tokens: bool = False
     """Whether a corpus's tokens are the units. Otherwise its text is cut and analysed as raw text is."""
+    spells_names: bool = False
+    """Whether the morphemes that an analyser only guesses at are cut into syllables."""
 
     def units(self, batch: Batch, cuts: np.ndarray | None = None) -> Units:
         """Words are also cut at the offsets `cuts`, so that an annotation is never lost inside one."""
@@ -26,7 +33,10 @@ class Splitter:
         if self.unit == "syllable":
             return syllable_units(chars)
         if self.unit == "morpheme":
-            units = token_units(chars.origins, _morphemes(batch.texts, tokens if self.whole_tokens else None))
+            morphemes = _morphemes(batch.texts, tokens if self.whole_tokens else None)
+            if self.spells_names:
+                morphemes = list(map(_with_names_spelt, batch.texts, morphemes))
+            units = token_units(chars.origins, morphemes)
             parted = units.starts.searchsorted(chars.starts[chars.gaps[:-1] == PARTING])
             np.maximum.at(units.gaps, parted, PARTING)
             return units
@@ -53,6 +63,21 @@ class Splitter:
         inside = np.zeros(len(units) + 1, bool)
         inside[ranges(first + 1, (last - first - 1).clip(min=0))] = True
         return inside
+
+
+def _with_names_spelt(text: str, morphemes: Sequence[Token]) -> Sequence[Token]:
+    """An analyser reads `서울로` or `로마 교황청` as one proper noun, though an entity ends inside it."""
+    units = []
+    for each in morphemes:
+        written = text[each.start : each.end]
+        if each.pos in _GUESSED and compose(written) == each.form:
+            units += [
+                Token(compose(part[0]), each.start + part.start(), each.start + part.end(), each.pos)
+                for part in _SYLLABLE_OR_RUN.finditer(written)
+            ]
+        else:
+            units.append(each)
+    return units
 
 
 def _morphemes(

@@ -5,10 +5,15 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import cross_entropy
 
 from nertool.crf.lattice import Lattice
 from nertool.crf.scheme import OUTSIDE
 from nertool.nn.network import Network
+from nertool.tagging.spans import Spans
+from nertool.text.arrays import ranges
+
+_AUXILIARY_UNITS, _AUXILIARY_SPANS = 0.15, 0.35  # against the loss of the model's own labels
 
 
 def _target_transitions(targets: np.ndarray, lengths: np.ndarray, legal: np.ndarray) -> np.ndarray:
@@ -83,3 +88,19 @@ def type_loss(scores: Tensor, targets: np.ndarray) -> Tensor:
     logs, wanted = scores.log_softmax(-1), torch.from_numpy(targets).to(scores)
     either = wanted.sum(-1, keepdim=True) >= 2
     return -(logs * torch.where(either, (logs.detach() + wanted.log()).softmax(-1), wanted)).sum()
+
+
+def auxiliary_loss(network: Network, states: Tensor, rows: np.ndarray, spans: Spans) -> Tensor:
+    """Of the auxiliary labels, on their spans and on each unit of the sentences `rows` that have any."""
+    sentences, own = np.unique(rows, return_inverse=True)
+    lengths, by_unit = spans.ends - spans.starts, np.zeros((len(states), len(sentences)), np.int64)
+    by_unit[ranges(spans.starts, lengths), own.repeat(lengths)] = 1 + spans.labels.repeat(lengths)
+    scores = (
+        network.auxiliary_units(states[:, sentences]).flatten(0, 1),
+        network.type_scores(states, rows, spans.starts, spans.ends, network.auxiliary_spans),
+    )
+    first, second = (
+        cross_entropy(each.float(), torch.from_numpy(labels).to(each.device), reduction="sum")
+        for each, labels in zip(scores, (by_unit.ravel(), spans.labels), strict=True)
+    )
+    return first * _AUXILIARY_UNITS + second * _AUXILIARY_SPANS

@@ -65,6 +65,11 @@ class Network(nn.Module):
             self.span = nn.Linear(SPAN_PARTS * width, shape.span_head)
             self.types = nn.Linear(shape.span_head, len(labels))
 
+    def add_auxiliary(self, count: int) -> None:
+        """Layers that learn `count` more labels from its units and spans. They are not stored."""
+        self.auxiliary_units = nn.Linear(self.output.in_features, 1 + count)
+        self.auxiliary_spans = nn.Linear(self.shape.span_head, count)
+
     def transitions(self) -> np.ndarray:
         """[from, to], with minus infinity where the scheme forbids."""
         return np.where(self.scheme.legal, self.transition_scores.detach().cpu().numpy(), -np.inf)
@@ -98,9 +103,9 @@ class Network(nn.Module):
             states = [_relu(ops, self.head, states)]
         return ops.linear(self.output, states), states[0]
 
-    def lay_spans(self, ops: Ops, pooled: Any) -> Any:
+    def lay_spans(self, ops: Ops, pooled: Any, types: nn.Linear | None = None) -> Any:
         """From the states of a span's first unit, its last and their mean, its label scores."""
-        return ops.linear(self.types, [_relu(ops, self.span, [pooled])])
+        return ops.linear(types or self.types, [_relu(ops, self.span, [pooled])])
 
     def forward(self, embedded: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Tag scores and states, each [time, batch, ...]."""
@@ -108,7 +113,14 @@ class Network(nn.Module):
         scores, states = self.lay_sentences(ops, self.lay_units(ops, embedded))
         return scores[: int(lengths.max())].float(), states
 
-    def type_scores(self, states: Tensor, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Tensor:
+    def type_scores(
+        self,
+        states: Tensor,
+        rows: np.ndarray,
+        starts: np.ndarray,
+        ends: np.ndarray,
+        types: nn.Linear | None = None,
+    ) -> Tensor:
         """[span, label], for spans of the sentences `rows`."""
         lengths, flat = ends - starts, states.flatten(0, 1)
         inside = ranges(starts, lengths) * states.shape[1] + np.repeat(rows, lengths)
@@ -117,4 +129,4 @@ class Network(nn.Module):
         mean = nn.functional.embedding_bag(members, flat, offsets, mode="mean")
         edges = flat.index_select(0, members[np.column_stack([first, first + lengths - 1]).ravel()])
         pooled = torch.cat([edges.view(len(rows), -1), mean], dim=-1)
-        return self.lay_spans(TensorOps(offsets), pooled).float()
+        return self.lay_spans(TensorOps(offsets), pooled, types).float()

@@ -14,6 +14,7 @@ from nertool.corpus.sources import Gathered, corpora_in, gather, source_name
 from nertool.corpus.splits import Splits, complete_splits
 from nertool.corpus.stored import (
     GAZETTEER,
+    OTHER_GAZETTEERS,
     SPLITS,
     VECTORS,
     CorpusConfig,
@@ -24,8 +25,8 @@ from nertool.corpus.stored import (
 from nertool.document import Document
 from nertool.errors import NertoolError, NoAnnotationsError
 from nertool.features.coverage import coverage
-from nertool.features.gazetteer import gazetteer_table
-from nertool.features.gazetteer_files import read_gazetteers
+from nertool.features.gazetteer import gazetteer_table, other_tables
+from nertool.features.gazetteer_files import TYPES, read_gazetteers
 from nertool.features.tables import Table
 from nertool.features.vector_files import read_vectors
 from nertool.features.vectors import vector_table
@@ -62,7 +63,7 @@ class PrepareSettings(ReadOptions, frozen=True, kw_only=True):
         Flag("What a model tags. [default: word for English, syllable for Korean]"),
     ] = None
     embeddings: Annotated[str | None, Flag("Word vectors to use instead of the bundled ones.")] = None
-    gazetteers: Annotated[str | None, Flag("Name lists to use instead of the bundled ones.")] = None
+    gazetteers: Annotated[str | None, Flag("Your own name lists, in a file for each type.")] = None
     lexicon_encoding: Annotated[str, Flag("The encoding of --embeddings and --gazetteers.")] = "utf-8"
     rename: Annotated[list[str], Flag("Rename labels, as in PS=PER or 'PS_*=PS'.", commas=True)] = []
     drop: Annotated[list[str], Flag("Drop labels, as in MISC or 'QT_*'.", commas=True)] = []
@@ -93,12 +94,12 @@ def prepare(settings: PrepareSettings, workspace: Workspace) -> list[Prepared]:
     if settings.embeddings and len(langs) > 1:
         raise NertoolError("--embeddings serves one language, and both are here. Choose one with --lang.")
     vectors, names = _read_lexicons(settings)
-    gazetteers = {lang: gazetteer_table(names, lang) for lang in langs} if names else {}
+    tables = {lang: _tables(vectors, names, lang) for lang in langs}
     targets = [workspace.path(CorpusConfig.PLURAL, draft.name) for draft in drafts]
     with ExitStack() as stack:
         scratches = [stack.enter_context(scratch_folder(target)) for target in targets]
         for draft, scratch in zip(drafts, scratches, strict=True):
-            _write(draft, scratch, vectors, gazetteers.get(draft.report.lang))
+            _write(draft, scratch, tables[draft.report.lang])
         folders = list(map(publish, scratches, targets))
     return [Prepared(PreparedCorpus.open(f), draft.report) for f, draft in zip(folders, drafts, strict=True)]
 
@@ -207,29 +208,39 @@ def _split(
     return splits, report
 
 
-def _read_lexicons(settings: PrepareSettings) -> tuple[Table | None, dict[str, list[str]] | None]:
+def _read_lexicons(settings: PrepareSettings) -> tuple[Table | None, dict[str, list[str]]]:
     """The user's vectors and name lists. They seldom share the encoding of a corpus that is not UTF-8."""
-    vectors, names, encoding = None, None, Encoding(settings.lexicon_encoding, "--lexicon-encoding")
+    vectors, encoding = None, Encoding(settings.lexicon_encoding, "--lexicon-encoding")
     if settings.embeddings:
         path = Path(settings.embeddings).expanduser()
         vectors = (
             Table.load(path) if path.suffix == ".safetensors" else vector_table(read_vectors(path, encoding))
         )
-    if settings.gazetteers:
-        names = read_gazetteers(Path(settings.gazetteers).expanduser(), encoding)
-    return vectors, names
+    return vectors, read_gazetteers(
+        Path(settings.gazetteers).expanduser(), encoding
+    ) if settings.gazetteers else {}
 
 
-def _write(draft: _Draft, folder: Path, vectors: Table | None, gazetteer: Table | None) -> None:
+def _tables(vectors: Table | None, names: dict[str, list[str]], lang: str) -> dict[str, Table]:
+    """By the name of each one's file in the corpus."""
+    tables = {OTHER_GAZETTEERS.format(at): each for at, each in enumerate(other_tables(names, lang), 1)}
+    if vectors is not None:
+        tables[VECTORS] = vectors
+    if names.keys() & TYPES:
+        tables[GAZETTEER] = gazetteer_table(names, lang)
+    return tables
+
+
+def _write(draft: _Draft, folder: Path, tables: dict[str, Table]) -> None:
     report = draft.report
     documents = [document for split in draft.splits.values() for document in split]
     if report.unit == "morpheme":
         _add_morphemes(documents)
-    covered = coverage(documents, report.lang, report.unit, vectors, gazetteer)
+    gazetteers = [table for name, table in tables.items() if name != VECTORS]
+    covered = coverage(documents, report.lang, report.unit, tables.get(VECTORS), gazetteers)
     report.coverage = {"vectors": covered.vectors, "gazetteers": covered.gazetteers}
-    for name, table in ((VECTORS, vectors), (GAZETTEER, gazetteer)):
-        if table is not None:
-            table.save(folder / name)
+    for name, table in tables.items():
+        table.save(folder / name)
     sources = list(map(asdict, report.sources))
     write_corpus(folder, draft.splits, report.lang, report.unit, starter=report.starter, sources=sources)
     (folder / REPORT).write_text(json.dumps(report.as_json(), indent=2) + "\n", encoding="utf-8")

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from nertool.digests import digest
+from nertool.features.splitter import Splitter
 from nertool.scores import Scores
 from nertool.workspace import Config
 
@@ -45,6 +46,8 @@ class Schedule(Struct, frozen=True, kw_only=True):
     swaps: float
     """The share of sentences that are also shown with other names in them."""
     seed: int = 1
+    anchor: float = 0
+    """The weight of the distance from its states to its base's."""
 
 
 class Epoch(Struct, frozen=True):
@@ -88,12 +91,14 @@ class StoredFile(Struct, frozen=True):
 class ModelConfig(Config, frozen=True, kw_only=True):
     KIND: ClassVar[str] = "model"
     PLURAL: ClassVar[str] = "models"
-    FORMAT: ClassVar[int] = 2
+    FORMAT: ClassVar[int] = 3
 
     variant: str
     recipe: str
     whole_tokens: bool
     """Whether a corpus's tokens are its words. Otherwise they are cut further, as raw text would be."""
+    spells_names: bool = False
+    """Whether the morphemes that an analyser only guesses at are cut into syllables."""
     prefixes: Literal["BIES", "BI"]
     """Of its tags."""
     corpus: Reference
@@ -141,6 +146,10 @@ class ModelConfig(Config, frozen=True, kw_only=True):
 
     def write(self, folder: Path) -> None:
         Config.write(msgspec.structs.replace(self, checksum=_checksum(msgspec.to_builtins(self))), folder)
+
+    @property
+    def splitter(self) -> Splitter:
+        return Splitter(self.lang, self.unit, self.whole_tokens, self.spells_names)
 
     @property
     def network_labels(self) -> list[str]:

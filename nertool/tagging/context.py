@@ -1,5 +1,6 @@
 """Document context: a name's other mentions have a say in its label."""
 
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from nertool.text.kinds import JOINED
 from nertool.text.units import Units
 
 RELATIONS = ("the same name", "a longer name that ends with it", "a longer name that starts with it")
+_FEW_SPANS = 12
 _UNSURE = 0.5  # a share of a vote for no label, so that one weak mention counts for less than several
 
 
@@ -23,6 +25,17 @@ class Votes(NamedTuple):
     """Those that have a related mention in their document."""
     shares: np.ndarray
     """[span, relation, label]"""
+
+
+def may_be_related(units: Units, first: np.ndarray, last: np.ndarray) -> bool:
+    """A quick test for a short text, in which one name seldom starts or ends another."""
+    if len(first) > _FEW_SPANS:
+        return True
+    edges = zip(units.edges.take(first).tolist(), units.edges.take(last).tolist(), strict=True)
+    names = [units.chars.lowered(np.arange(start, end)).tolist() for start, end in edges]
+    return any(
+        one[: len(other)] == other or one[-len(other) :] == other for one, other in permutations(names, 2)
+    )
 
 
 def _names(

@@ -9,7 +9,6 @@ from nertool.crf.batches import padded_indices
 from nertool.features.featuriser import Featuriser
 from nertool.tagging.config import Architecture
 from nertool.tagging.recogniser import BatchScorer
-from nertool.text.arrays import ranges
 from nertool.text.units import Units
 
 # A network's stages. Only the middle one is in every folder.
@@ -55,16 +54,13 @@ class ExportedNetwork:
 
     def type_scores(self, states: Any, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         _, batch, width = states[0].shape
-        lengths = ends - starts
-        first = lengths.cumsum() - lengths
-        inside = (
-            states[0]
-            .reshape(-1, width)
-            .take(ranges(starts, lengths) * batch + np.repeat(rows, lengths), axis=0)
-        )
-        sums = np.add.reduceat(inside, first, dtype=np.float32)
+        flat, lengths, places = states[0].reshape(-1, width), ends - starts, starts * batch + rows
+        first = flat.take(places, axis=0)
+        sums, going, step = first.astype(np.float32), (lengths > 1).nonzero()[0], 1
+        while len(going):  # most spans are short, so this is several times as quick as `reduceat`
+            sums[going] += flat.take(places.take(going) + step * batch, axis=0)
+            step += 1
+            going = going[lengths.take(going) > step]
         mean = (sums / lengths[:, None].astype(np.float32) + 0.5).astype(np.uint8)
-        pooled = np.concatenate(
-            [inside.take(first, axis=0), inside.take(first + lengths - 1, axis=0), mean], axis=1
-        )
+        pooled = np.concatenate([first, flat.take(places + (lengths - 1) * batch, axis=0), mean], axis=1)
         return self._spans.run(None, {"inputs": pooled})[0]  # type: ignore[union-attr]

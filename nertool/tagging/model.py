@@ -13,7 +13,6 @@ from nertool.crf.scheme import BOUNDARIES, Scheme
 from nertool.digests import file_digest
 from nertool.errors import NertoolError
 from nertool.features.featuriser import Column, Featuriser
-from nertool.features.splitter import Splitter
 from nertool.features.tables import Table, read_arrays
 from nertool.features.vectors import default_vectors
 from nertool.tagging.config import ModelConfig, StoredFile
@@ -91,8 +90,13 @@ class Model:
                     network.type_scores,
                     np.array(config.context) if config.context else None,
                 )
-        splitter = Splitter(self.lang, self.unit, config.whole_tokens)
         scheme = BOUNDARIES if head else Scheme(config.network_labels, config.prefixes)
         return Recogniser(
-            splitter, scorer, scheme, decoder["transitions"], config.temperature, head, config.silent_labels
+            config.splitter,
+            scorer,
+            scheme,
+            decoder["transitions"],
+            config.temperature,
+            head,
+            config.silent_labels,
         )

@@ -10,7 +10,7 @@ from nertool.crf.batches import Windows, by_length, padded_indices, windows
 from nertool.crf.lattice import Lattice
 from nertool.crf.scheme import Scheme
 from nertool.features.splitter import Splitter
-from nertool.tagging.context import Votes, gather_votes, softmax
+from nertool.tagging.context import Votes, gather_votes, may_be_related, softmax
 from nertool.tagging.spans import Spans
 from nertool.text.batch import Batch
 from nertool.text.units import Units
@@ -113,7 +113,7 @@ class Recogniser:
         units, spans, types = mentions = self.mentions(batch)
         if self.head and len(spans.starts):
             types = types.take(spans.labels, axis=0)
-            if self.head.context is not None and len(types) > 1:
+            if self.head.context is not None and may_be_related(units, spans.starts, spans.ends):
                 heard, shares = self.votes(batch, mentions)
                 types[heard] += (shares * self.head.context).sum(axis=1)
             types = softmax(types)

@@ -9,6 +9,7 @@ import lzma
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 import msgspec
 import numpy as np
@@ -17,6 +18,7 @@ from nertool.document import EITHER, Document, Entity
 from nertool.labels import match_labels
 from nertool.resources import data_folder
 from nertool.scores import score
+from nertool.tagging.config import Schedule
 from nertool.tagging.model import Model
 from nertool.training.validation import predict
 
@@ -42,6 +44,15 @@ class Inheritance:
         self.labels = sorted({*labels, *(self._meant[each] for each in base.labels if keep)})
         self.silent = sorted(set(self._meant.values()) - set(self.labels))
         self.dropped = [each for each in base.all_labels if not keep and self._meant.get(each) not in labels]
+
+    def loosened(self, schedule: Schedule, documents: Sequence[Document]) -> Schedule:
+        """The fewer of the corpus's entities have one of the base's labels, the less there is to keep."""
+        known = set(self._meant.values())
+        shared = [entity.label in known for each in documents for entity in each.entities]
+        stake = 1 if self._keep else round(fmean(shared) ** 2, 2)
+        return msgspec.structs.replace(
+            schedule, anchor=schedule.anchor * stake, weight_decay=schedule.weight_decay * stake
+        )
 
     def completed(self, documents: Sequence[Document]) -> list[Document]:
         """The corpus, with the base's opinion on the labels that it does not annotate."""

@@ -11,6 +11,7 @@ from nertool.corpus.stored import PreparedCorpus
 from nertool.digests import digest
 from nertool.errors import NertoolError
 from nertool.features.splitter import Splitter
+from nertool.labels import match_labels
 from nertool.nn.devices import choose_device, torch_threads
 from nertool.nn.network import Network
 from nertool.progress import Watcher
@@ -19,11 +20,12 @@ from nertool.tagging.config import Base, ModelConfig, Reference, Schedule
 from nertool.tagging.model import Model
 from nertool.text.language import LANGUAGE_NAMES
 from nertool.text.units import Units
+from nertool.training.anchor import Anchor
 from nertool.training.examples import TrainingData
 from nertool.training.loop import Trainer
 from nertool.training.networks import finished, inherited_context, network_from, new_network
 from nertool.training.recipes.default import Recipe
-from nertool.training.recipes.fine_tuning import FineTuning, KeepingLabels
+from nertool.training.recipes.fine_tuning import FineTuning
 from nertool.training.recipes.paper import PaperRecipe
 from nertool.training.saving import Trained, check_out, doubt_about, save_model
 from nertool.training.train_settings import TrainSettings
@@ -35,10 +37,8 @@ _THREADED_BATCH = 1000  # units; on fewer, threads mostly wait for each other
 _FIXED_BY_BASE = ("hidden", "context", "alpha", "window", "activation", "projection", "stride")
 
 
-def _recipe_after(base: Model, settings: TrainSettings) -> Recipe:
-    if base.config.recipe == PaperRecipe.name:
-        return PaperRecipe()
-    return KeepingLabels() if settings.keep_labels else FineTuning()
+def _recipe_after(base: Model) -> Recipe:
+    return PaperRecipe() if base.config.recipe == PaperRecipe.name else FineTuning()
 
 
 def _open_base(settings: TrainSettings, corpus: PreparedCorpus, workspace: Workspace) -> Model:
@@ -50,7 +50,7 @@ def _open_base(settings: TrainSettings, corpus: PreparedCorpus, workspace: Works
         ("language", corpus.lang, base.lang),
         ("unit", corpus.unit, base.unit),
         ("model", settings.model, base.config.variant),
-        ("recipe", settings.recipe, _recipe_after(base, settings).family),
+        ("recipe", settings.recipe, _recipe_after(base).family),
         *(
             (name, getattr(settings, name), getattr(base.config.architecture, name))
             for name in _FIXED_BY_BASE
@@ -61,9 +61,11 @@ def _open_base(settings: TrainSettings, corpus: PreparedCorpus, workspace: Works
             raise NertoolError(
                 f"{base.name} has the {name} {fixed}, so --from can't give {wanted}. Use one or the other."
             )
-    if corpus.vectors or corpus.gazetteer:
+    has_lists = corpus.gazetteer or corpus.other_gazetteers
+    if corpus.vectors or (has_lists and not base.config.architecture.projection):
+        own = "vectors" if corpus.vectors else "gazetteers"
         raise NertoolError(
-            f"{corpus.name} has its own vectors or gazetteers, but --from keeps those of {base.name}. "
+            f"{corpus.name} has its own {own}, but --from keeps those of {base.name}. "
             "Prepare it without them, or leave --from out."
         )
     return base
@@ -87,8 +89,8 @@ class Job:
         """Check all that can be checked before the work."""
         corpus = PreparedCorpus.choose(workspace, settings.data, settings.lang)
         base = _open_base(settings, corpus, workspace) if settings.base else None
-        if base and not (recipe and recipe.family == _recipe_after(base, settings).family):
-            recipe = _recipe_after(base, settings)
+        if base and not (recipe and recipe.family == _recipe_after(base).family):
+            recipe = _recipe_after(base)
         recipe = recipe or (PaperRecipe() if settings.recipe == PaperRecipe.family else Recipe())
         if settings.keep_labels and not recipe.rehearsal:
             raise NertoolError(f"--keep-labels is for fine-tuning, and not for the {recipe.name} recipe.")
@@ -103,6 +105,9 @@ class Job:
             variant=base.config.variant if base else settings.model or "bi-lstm-crf",
             recipe=recipe.name,
             whole_tokens=recipe.whole_tokens,
+            spells_names=base.config.spells_names
+            if base
+            else corpus.unit == "morpheme" and not recipe.whole_tokens,
             prefixes=recipe.prefixes,
             corpus=Reference(corpus.name, corpus.config.digest),
             base=Base(base.name, base.config.created, base.config.corpora) if base else None,
@@ -112,14 +117,14 @@ class Job:
 
     @property
     def splitter(self) -> Splitter:
-        return Splitter(self.corpus.lang, self.corpus.unit, self.recipe.whole_tokens)
+        return self.config.splitter
 
     def network(self, batches: Iterable[Units], schedule: Schedule) -> Network:
-        """`batches` give a new network its vocabularies."""
+        """`batches` give the network its vocabularies, or add to its base's."""
         if self.base:
             labels = self.config.network_labels
             self.config = replace(self.config, context=inherited_context(self.base, labels))
-            return network_from(self.base, self.recipe, labels, schedule)
+            return network_from(self.base, self.recipe, self.corpus, batches, labels, schedule)
         usual = self.recipe.architecture(self.config.variant, self.corpus.unit)
         shape = self.settings.over(usual)
         if self.settings.stride not in (None, 1) and not (
@@ -147,6 +152,9 @@ class Job:
         checkpoint = self.workspace.root / "checkpoints" / f"{run}.safetensors"
         network.to(choose_device(self.settings.device))
         trainer = Trainer(network, self.splitter, self.recipe, schedule, data, validation, self.watcher)
+        if self.base and schedule.anchor:
+            known = match_labels(network.labels, self.base.config.network_labels, parents=False)
+            trainer.anchor = Anchor(network, known, schedule.anchor)
         try:
             with torch_threads(
                 self.settings.threads or (1 if schedule.batch_size < _THREADED_BATCH else None)

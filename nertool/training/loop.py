@@ -15,11 +15,13 @@ from nertool.errors import NertoolError
 from nertool.features.hashing import PADDING, UNKNOWN
 from nertool.features.splitter import Splitter
 from nertool.nn.devices import reduced_precision
-from nertool.nn.loss import completed, sequence_loss, type_loss
+from nertool.nn.loss import auxiliary_loss, completed, sequence_loss, type_loss
 from nertool.nn.network import Network
 from nertool.nn.running import forward, recogniser_of
 from nertool.progress import Watcher
 from nertool.tagging.config import Epoch, Schedule
+from nertool.tagging.spans import Spans
+from nertool.training.anchor import Anchor
 from nertool.training.checkpoints import RunState
 from nertool.training.examples import Examples, TrainingData
 from nertool.training.optimisers import Optimiser
@@ -39,6 +41,7 @@ class Trainer:
     data: TrainingData
     validation: Validation
     watcher: Watcher
+    anchor: Anchor | None = None
 
     def _validate(self) -> float:
         with torch.no_grad():
@@ -51,8 +54,8 @@ class Trainer:
         )
 
     def _loss(self, batch: Examples, generator: np.random.Generator) -> Tensor:
-        network, shape, lengths, spans = self.network, self.network.shape, batch.lengths, batch.spans
-        first, rows = lengths.cumsum() - lengths, batch.span_rows
+        network, shape, lengths = self.network, self.network.shape, batch.lengths
+        first = lengths.cumsum() - lengths
         ids = batch.ids.take(padded_indices(first, lengths, shape.window // 2, shape.stride), axis=1)
         if by_table := self.recipe.word_dropout(self.splitter.unit):
             rates = np.array(
@@ -60,7 +63,21 @@ class Trainer:
             )
             ids[(generator.random(ids.shape[1:]) < rates[:, None, None]) & (ids != PADDING)] = UNKNOWN
         scores, states = forward(network, ids, lengths)
+        rows, own = batch.span_rows, batch.spans.labels < len(network.labels)
+        loss = self._entity_loss(batch, rows[own], batch.spans.pick(own), scores, states)
+        if self.anchor:
+            loss = loss + self.anchor.loss(batch, ids, states)
+        if own.all():
+            return loss
+        others = batch.spans._replace(labels=batch.spans.labels - len(network.labels)).pick(~own)
+        with reduced_precision(states.device):
+            return loss + auxiliary_loss(network, states, rows[~own], others)
 
+    def _entity_loss(
+        self, batch: Examples, rows: np.ndarray, spans: Spans, scores: Tensor, states: Tensor
+    ) -> Tensor:
+        network, shape, lengths = self.network, self.network.shape, batch.lengths
+        first = lengths.cumsum() - lengths
         places, tag_labels = padded_indices(first, lengths), spans.labels * (not shape.span_head)
         starts, ends = spans.starts + first[rows], spans.ends + first[rows]
         tags = network.scheme.marginals(len(batch.unknown), starts, ends, tag_labels, spans.scores)

@@ -18,7 +18,7 @@ from nertool.nn.network import Network
 from nertool.tagging.config import Architecture, Epoch, ModelConfig, Schedule
 from nertool.tagging.model import WEIGHTS, Model
 from nertool.text.units import Units
-from nertool.training.feature_plan import new_featuriser
+from nertool.training.feature_plan import grown_featuriser, new_featuriser
 from nertool.training.recipes.default import Recipe
 from nertool.training.saving import Trained
 
@@ -66,16 +66,25 @@ def inherited_context(base: Model, labels: list[str]) -> list[list[float]]:
     return [(shares @ weights).tolist() for weights in base.config.context]
 
 
-def network_from(base: Model, recipe: Recipe, labels: list[str], schedule: Schedule) -> Network:
+def network_from(
+    base: Model,
+    recipe: Recipe,
+    corpus: PreparedCorpus,
+    batches: Iterable[Units],
+    labels: list[str],
+    schedule: Schedule,
+) -> Network:
     """The base model's features and weights, with an output layer for `labels`."""
     torch.manual_seed(schedule.seed)
-    tables = {name: base.featuriser.tables[name].values() for name in base.config.trained_tables}
-    embedder = Embedder(base.featuriser, tables, sparse=recipe.tunes_vectors)
+    embedder = Embedder(*grown_featuriser(base, corpus, batches, schedule.seed), sparse=recipe.tunes_vectors)
     shape = base.config.architecture or recipe.architecture(base.config.variant, base.unit)
     network = Network(shape, embedder, labels, recipe.prefixes, (schedule.dropout, schedule.hidden_dropout))
     weights = {
         name: array.astype(np.float32) for name, array in read_arrays(base.folder / WEIGHTS)[0].items()
     }
+    if shape.projection:  # new name lists come last, with new weights
+        known = weights["project.weight"]
+        weights["project.weight"] = np.hstack([known, network.project.weight.detach()[:, known.shape[1] :]])
     if shape.span_head:
         shares = _inheritance(base.config.network_labels, labels)
         weights |= {name: shares @ weights[name] for name in ("types.weight", "types.bias")}
@@ -91,10 +100,13 @@ def finished(
     network: Network, config: ModelConfig, recipe: Recipe, schedule: Schedule, history: list[Epoch]
 ) -> Trained:
     featuriser, state = network.cpu().embedder.stored(), network.state_dict()
-    weights = {name: each.half() for name, each in state.items() if not name.startswith("embedder")}
+    weights = {
+        name: each.half() for name, each in state.items() if not name.startswith(("embedder", "auxiliary"))
+    }
     files = export(network, featuriser, int8=recipe.int8) | {WEIGHTS: save(weights)}
     # As in the paper's tables, pretrained vectors are not counted.
-    counted = [each for name, each in network.named_parameters() if not name.endswith(VECTORS)]
+    named = network.named_parameters()
+    counted = [each for name, each in named if not name.endswith(VECTORS) and "auxiliary" not in name]
     config = replace(
         config,
         architecture=network.shape,

@@ -31,9 +31,11 @@ class GoldSource(Conventions, frozen=True, kw_only=True):
     complete: list[str] | None = None
     """The model's labels of which it marks every entity. By default, the first choice for each of its own."""
     doubt: str | None = None
-    """An annotation in which this expression is found counts for little, and the teachers decide."""
+    """An annotation in which this expression is found counts for little, and to `teach` for nothing."""
     teachers: list[str] | None = None
     """In distilling, ask only these what it leaves open."""
+    auxiliary: bool = False
+    """In distilling, also learn its own labels, by layers that are then dropped. That helps fine-tuning."""
 
     @classmethod
     def of(cls, corpus: PreparedCorpus, share: float) -> Self:
@@ -47,11 +49,12 @@ class PartialGold:
         translate = Translator(source, labels_in(documents), labels, source.path)
         firsts = {choice.split(EITHER)[0] for choice in translate.meant.values()}
         self.source, self.complete = source, firsts if source.complete is None else set(source.complete)
-        self.documents = []
+        self.documents, self.as_given = [], []
         for document in (each for each in documents[: source.lines] if each.text.strip()):
             pairs = [(entity, translate(document.text, entity)) for entity in document.entities]
             unknown = [*(document.unknown or ()), *((old.start, old.end) for old, new in pairs if not new)]
             entities = [new._replace(score=None) for _, new in pairs if new]
+            self.as_given.append(document.entities)
             self.documents.append(replace(document, entities=entities, unknown=unknown or None))
 
     @classmethod
@@ -63,10 +66,21 @@ class PartialGold:
     def held_out(self) -> HeldOut:
         return HeldOut(self.documents, self.complete)
 
+    def _doubted(self, document: Document) -> list[Entity]:
+        doubt = self.source.doubt
+        return [each for each in document.entities if doubt and re.search(doubt, each.text)]
+
+    def undoubted(self) -> Iterator[Document]:
+        """Its documents, with each doubted annotation left `unknown`."""
+        for document in self.documents:
+            doubted = self._doubted(document)
+            unknown = [*(document.unknown or ()), *((each.start, each.end) for each in doubted)]
+            firm = [each for each in document.entities if each not in doubted]
+            yield replace(document, entities=firm, unknown=unknown or None)
+
     def completed(self, document: Document, opinion: Sequence[Entity]) -> Document:
         """The document with the teachers' spans wherever its annotations leave room."""
-        doubt = self.source.doubt
-        doubted = [each for each in document.entities if doubt and re.search(doubt, each.text)]
+        doubted = self._doubted(document)
         firm = [each for each in document.entities if each not in doubted]
         gaps = [*(Entity("", "", *stretch) for stretch in document.unknown or ()), *doubted]
         entities = [choice for each in firm for choice in _choices(each, opinion, 1)]

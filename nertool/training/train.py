@@ -85,11 +85,14 @@ def train(settings: TrainSettings, workspace: Workspace, watcher: Watcher = SILE
         sum(len(each.units) for each in annotated),
         sum(each.starts.sum() - 1 for each in annotated),
     )
-    schedule = settings.over(recipe.schedule(units, int(sentences)))
+    schedule = recipe.schedule(units, int(sentences))
+    schedule = settings.over(inheritance.loosened(schedule, documents) if inheritance else schedule)
     network = job.network([each.units for each in annotated], schedule)
     featuriser = network.embedder.featuriser
     examples = [Examples.of(each, featuriser) for each in annotated]
-    swapper = NameSwapper(completed, 0 if corpus.unit == "morpheme" else schedule.swaps)
+    swapper = NameSwapper(
+        completed, 0 if corpus.unit == "morpheme" and recipe.whole_tokens else schedule.swaps
+    )
     rehearsal, rehearsed = [], 0
     if inheritance:
         characters = int(recipe.rehearsal * np.clip(sum(len(each.text) for each in documents), *_REHEARSED))

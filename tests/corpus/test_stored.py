@@ -30,9 +30,10 @@ def written(folder, content=CONTENT):
     return PreparedCorpus.open(folder)
 
 
-def test_a_corpus_of_format_1_still_reads_the_same():
-    corpus = PreparedCorpus.open(STORED)
-    assert (corpus.name, corpus.lang, corpus.unit) == ("stored-format-1", "ko", "morpheme")
+@pytest.mark.parametrize("name", ["stored-format-1", "stored-format-2"])
+def test_a_corpus_of_an_earlier_format_still_reads_the_same(name):
+    corpus = PreparedCorpus.open(STORED.with_name(name))
+    assert (corpus.name, corpus.lang, corpus.unit) == (name, "ko", "morpheme")
     assert (corpus.labels, corpus.vectors, corpus.gazetteer) == (["LC", "PS"], None, None)
     assert {name: corpus.split(name) for name in SPLITS} == CONTENT
 
@@ -45,7 +46,7 @@ def test_round_trip(tmp_path):
 def test_unknown_stretches_are_stored_and_change_the_digest(tmp_path):
     content = CONTENT | {"train": [replace(CONTENT["train"][0], unknown=[(4, 6)])]}
     corpus = written(tmp_path, content)
-    assert (corpus.config.format, corpus.split("train")) == (2, content["train"])
+    assert (corpus.config.format, corpus.split("train")) == (3, content["train"])
     assert corpus.config.digest != PreparedCorpus.open(STORED).config.digest
 
 
@@ -72,6 +73,6 @@ def test_a_cut_short_folder_says_so(tmp_path, name, damage):
 
 
 def test_a_newer_format_says_so(tmp_path):
-    (tmp_path / "corpus.json").write_text(json.dumps({"format": 3}))
+    (tmp_path / "corpus.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(NertoolError, match="newer nertool"):
         PreparedCorpus.open(tmp_path)

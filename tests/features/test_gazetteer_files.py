@@ -42,3 +42,11 @@ def test_mistakes(tmp_path):
     (tmp_path / "names.txt").write_text("PER Ines\nQuito\n")
     with pytest.raises(NertoolError, match=r"names\.txt:2: 'Quito' has no type"):
         read_gazetteers(tmp_path)
+
+
+def test_a_list_of_another_type_is_named_by_its_file(tmp_path):
+    (tmp_path / "Drugs.txt").write_text("aspirin\nper os tablets\nvitamin  K\n")
+    assert found(tmp_path) == {"drugs": ["aspirin", "per os tablets", "vitamin K"]}
+    (tmp_path / "Drugs.txt").write_text("aspirin\tDRUG\n")
+    with pytest.raises(NertoolError, match="only a name on each line"):
+        read_gazetteers(tmp_path)

@@ -1,3 +1,7 @@
+import unicodedata
+
+import pytest
+
 from nertool.document import Document
 from nertool.features.splitter import Splitter
 from nertool.text.batch import Batch
@@ -34,3 +38,16 @@ def test_morphemes_are_spelt_by_their_forms_and_placed_by_their_spans():
     assert "".join(map(chr, units.chars.codes)) == "속하ㄴ곳"
     assert list(unit_spans(units)) == [[(0, 2), (2, 2), (3, 4)]]
     assert units.pos == ["VV", "ETM", "NNG"]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_an_analysers_guesses_are_spelt_out(form):
+    text = unicodedata.normalize(form, "로마 교황청KT는 간")
+    size = len(text) - len(unicodedata.normalize(form, "는 간"))
+    particle = size + len(unicodedata.normalize(form, "는"))
+    tokens = [Token("로마 교황청KT", 0, size, "NNP"), Token("는", size, particle, "JX")]
+    tokens.append(Token("가", particle + 1, len(text), "NNP"))
+    batch = Batch.of([Document(text, tokens=tokens)])
+    (spans,) = unit_spans(Splitter("ko", "morpheme", whole_tokens=True, spells_names=True).units(batch))
+    pieces = [unicodedata.normalize("NFC", text[start:end]) for start, end in spans]
+    assert pieces == ["로", "마", "교", "황", "청", "KT", "는", "간"]

@@ -7,7 +7,11 @@ import pytest
 import nertool
 
 STORED = Path(__file__).with_name("stored-format-1")
-RECORDED = json.loads((STORED / "output.json").read_text(encoding="utf-8"))
+RECORDED = [
+    pytest.param(file.with_name(name), output, id=f"{file.parent.name}/{name}")
+    for file in sorted(STORED.parent.glob("stored-format-*/output.json"))
+    for name, output in json.loads(file.read_text(encoding="utf-8")).items()
+]
 
 
 @pytest.fixture
@@ -15,11 +19,11 @@ def folder(tmp_path):
     return shutil.copytree(STORED / "en", tmp_path / "model")
 
 
-@pytest.mark.parametrize("name", RECORDED)
-def test_a_model_of_format_1_keeps_its_output(name):
+@pytest.mark.parametrize(("model", "output"), RECORDED)
+def test_a_model_of_an_earlier_format_keeps_its_output(model, output):
     """Never write these folders again: users hold models like them."""
-    texts, wanted = zip(*RECORDED[name].items(), strict=True)
-    for document, entities in zip(nertool.load(STORED / name).tag(texts), wanted, strict=True):
+    texts, wanted = zip(*output.items(), strict=True)
+    for document, entities in zip(nertool.load(model).tag(texts), wanted, strict=True):
         assert [list(each[:4]) for each in document.entities] == [each[:4] for each in entities]
         assert [each.score for each in document.entities] == pytest.approx([e[4] for e in entities], abs=0.01)
 

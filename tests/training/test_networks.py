@@ -1,5 +1,6 @@
 """Fine-tuning with `--from`."""
 
+import random
 import re
 import subprocess
 import sys
@@ -8,7 +9,9 @@ import pytest
 from msgspec.structs import replace
 
 import nertool
+from nertool.corpus.stored import PreparedCorpus
 from nertool.tagging.model import Model
+from nertool.text.batch import Batch
 from nertool.training.networks import network_from
 from nertool.training.recipes.fine_tuning import FineTuning
 
@@ -49,10 +52,15 @@ def test_wholly_new_labels_are_learnt(base, tmp_path, toy_source, eager):
 
 def test_labels_that_are_aliases_of_each_other_stay_apart(base):
     model = Model(base)
-    schedule = model.config.schedule
-    wanted = network_from(model, FineTuning(), model.labels, schedule).types.weight
+    corpus = PreparedCorpus.open(base.parent.parent / "corpora" / "toy-en")
+    batches = [model.config.splitter.units(Batch.of_texts([TEXT]))]
+
+    def type_weights(labels):
+        return network_from(model, FineTuning(), corpus, batches, labels, model.config.schedule).types.weight
+
+    wanted = type_weights(model.labels)
     model.config = replace(model.config, labels=["GPE", "LOC"])
-    assert network_from(model, FineTuning(), ["GPE", "LOC"], schedule).types.weight.equal(wanted)
+    assert type_weights(["GPE", "LOC"]).equal(wanted)
 
 
 def test_a_bundled_model_keeps_what_the_new_corpus_never_shows(tmp_path, toy_source):
@@ -118,3 +126,32 @@ def test_kept_labels_join_the_new_one(tools):
 def test_labels_can_only_be_kept_from_a_base(tools):
     with pytest.raises(nertool.NertoolError, match="needs --from"):
         nertool.train(keep_labels=True, workdir=tools)
+
+
+def test_new_words_and_name_lists_leave_the_base_as_it_was_until_they_are_learnt(base, tmp_path, toy_source):
+    source = toy_source("en", more=["<Zed Quux:PER> abseiled into <Ulm:LOC>."] * 3)
+    (tmp_path / "sports.txt").write_text("abseiled\n")
+    nertool.prepare(source / "toy.txt", gazetteers=tmp_path / "sports.txt", workdir=tmp_path)
+    folder = nertool.train(base=base, epochs=1, learning_rate=1e-9, threads=1, workdir=tmp_path)
+    old, new = (Model(each) for each in (base, folder))
+    assert len(new.featuriser.tables["lower"].keys) > len(old.featuriser.tables["lower"].keys)
+    new.recogniser.temperature = old.recogniser.temperature
+    before, after = (each.recogniser.candidates(Batch.of_texts([TEXT]), 0.3) for each in (old, new))
+    assert after.labels.tolist() == before.labels.tolist() == ["PER", "LOC"]
+    assert after.scores == pytest.approx(before.scores, abs=0.03)
+
+
+@pytest.mark.parametrize("start", [None, "builtin"])
+def test_lists_of_any_type_decide_words_that_only_they_tell_apart(tmp_path, eager, start):
+    rng, kinds = random.Random(0), ["ALLOY", "DYE", "FERN", "GLUE", "RESIN"]
+    names = {kind: ["".join(rng.choices("bdgklmnprsaeiou", k=7)) for _ in range(45)] for kind in kinds}
+    (tmp_path / "lists").mkdir()
+    for kind, some in names.items():
+        (tmp_path / "lists" / f"{kind.lower()}s.txt").write_text("\n".join(some))
+    lines = [f"We ordered more <{name}:{kind}> again." for kind in kinds for name in names[kind][:40]]
+    (tmp_path / "orders.txt").write_text("\n".join(lines))
+    nertool.prepare(tmp_path / "orders.txt", gazetteers=tmp_path / "lists", workdir=tmp_path)
+    folder = nertool.train(workdir=tmp_path, **({"base": start} if start else eager["default"]))
+    unseen = [(name, kind) for kind in kinds for name in names[kind][40:]]
+    right = sum(found(folder, f"We ordered more {name} again.") == [(name, kind)] for name, kind in unseen)
+    assert right >= 22  # of 25; chance gives 5

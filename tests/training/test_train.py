@@ -152,7 +152,7 @@ nertool.prepare(f"{folder}/toy.txt", unit="morpheme", embeddings=f"{folder}/vect
 for options in json.loads(runs):
     model = nertool.train(workdir=folder, **options)
     result = nertool.evaluate(workdir=folder)
-    assert min(result.scores.micro.f1, result.raw.micro.f1) > 80
+    assert min(result.scores.micro.f1, (result.raw or result.scores).micro.f1) > 80
     blank, found = nertool.load(model).tag([" ", text])
     print([each[:4] for each in blank.entities + found.entities])
 """

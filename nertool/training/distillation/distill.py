@@ -1,5 +1,6 @@
 """Teaching a small model from larger ones over raw text."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from pathlib import Path
@@ -9,16 +10,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from nertool.digests import digest
-from nertool.document import Document
+from nertool.document import EITHER, Document, Entity
 from nertool.errors import NertoolError
 from nertool.formats.reading import read_file
 from nertool.nn.devices import torch_threads
 from nertool.progress import SILENT, Watcher
+from nertool.tagging.choosing import open_model
 from nertool.tagging.config import Distillation
 from nertool.text.batch import Batch
 from nertool.training.distillation.distill_settings import DistillSettings, GoldSource, RawSource
 from nertool.training.distillation.ensemble import Voice, mean_opinion
-from nertool.training.distillation.raw_text import Exclusions, sample_texts
+from nertool.training.distillation.raw_text import Exclusions, sample_texts, unsure_sentences
 from nertool.training.distillation.targets import StudentData, TargetStore
 from nertool.training.distillation.teachers import open_teacher
 from nertool.training.job import Job
@@ -39,6 +41,7 @@ class _Labeller:
         self, job: Job, settings: DistillSettings, exclusions: Exclusions, store: TargetStore
     ) -> None:
         self._watcher, self._exclusions, self._store = job.watcher, exclusions, store
+        self._lang, self._workspace = job.corpus.lang, job.workspace
         self._labels, cache = job.config.labels, job.workspace.root / "opinions.sqlite"
         self._voices = [
             Voice(
@@ -49,6 +52,8 @@ class _Labeller:
             )
             for each in settings.all_teachers
         ]
+        self.auxiliary: dict[str, None] = {}
+        """The auxiliary labels so far."""
         sources: list[RawSource | GoldSource] = [*settings.raw, *settings.gold]
         for source in sources:  # refused before any work
             self._asked(source)
@@ -75,8 +80,13 @@ class _Labeller:
             self._watcher.advance(f"Labelling {Path(path).name}", ends[last - 1] / ends[-1])
             first = last
 
+    def _texts(self, source: RawSource) -> list[str]:
+        if not source.scout:
+            return sample_texts(source)
+        return unsure_sentences(source, open_model(source.scout, self._lang, self._workspace).recogniser)
+
     def add_raw(self, source: RawSource) -> None:
-        texts, voices, words = sample_texts(source), self._asked(source), 0
+        texts, voices, words = self._texts(source), self._asked(source), 0
         for shard in self._shards(source.path, texts):
             kept = [text for text in self._exclusions.cleaned(texts[shard]) if text.strip()]
             self._store.add(list(map(Document, kept, mean_opinion(voices, kept))), source.share, source.plain)
@@ -86,7 +96,7 @@ class _Labeller:
         self._watcher.note(f"{Path(source.path).name}: {words:,} words.")
 
     def add_gold(self, gold: PartialGold) -> list[Document]:
-        """Gives the documents as stored. The teachers are asked only if it leaves something open."""
+        """Gives the documents to swap names in. The teachers are asked only if it leaves something open."""
         source, held_out = gold.source, self._exclusions.found_in([each.text for each in gold.documents])
         self._watcher.note(
             f"{Path(source.path).name}: {len(held_out):,} records, of which {held_out.sum():,} are held out."
@@ -97,8 +107,17 @@ class _Labeller:
             shards = self._shards(source.path, texts)
             opinions = (opinion for shard in shards for opinion in mean_opinion(voices, texts[shard]))
             documents = list(map(gold.completed, documents, opinions))
-        self._store.add(documents, source.share)
-        return documents
+        if not source.auxiliary:
+            self._store.add(documents, source.share)
+            return documents
+        given = compress(gold.as_given, ~held_out)
+        self._store.add(list(map(self._with_auxiliary, documents, given)), source.share)
+        return []  # a swapped name would lack its auxiliary label
+
+    def _with_auxiliary(self, document: Document, given: Sequence[Entity]) -> Document:
+        added = [each._replace(label=f"auxiliary {each.label.split(EITHER)[0]}", score=1) for each in given]
+        self.auxiliary |= dict.fromkeys(each.label for each in added)
+        return dataclasses.replace(document, entities=[*document.entities, *added])
 
 
 def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = SILENT) -> Path:
@@ -127,10 +146,13 @@ def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = 
             annotated = [labeller.add_gold(PartialGold.read(each, labels)) for each in (own, *settings.gold)]
             for raw in settings.raw:
                 labeller.add_raw(raw)
+        auxiliary = list(labeller.auxiliary)
         del labeller  # and its teachers' memory
 
         schedule = settings.over(job.recipe.schedule(sum(store.sizes), len(store.sizes)))
         network = job.network((splitter.units(Batch.of(some)) for some in store.chunks()), schedule)
+        if auxiliary:
+            network.add_auxiliary(len(auxiliary))
         featuriser = network.embedder.featuriser
         swapper = NameSwapper([each for some in annotated for each in some], schedule.swaps)
         del annotated
@@ -142,6 +164,12 @@ def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = 
         shared = shared_tables(featuriser) if settings.share_vectors else {}
         job.config = replace(job.config, distilled=distilled, shared_tables=shared)
         data = StudentData(
-            store, splitter, labels, featuriser, swapper, settings.lower_share, settings.upper_share
+            store,
+            splitter,
+            labels + auxiliary,
+            featuriser,
+            swapper,
+            settings.lower_share,
+            settings.upper_share,
         )
         return job.fit(network, schedule, data, Validation(sets))

@@ -34,6 +34,8 @@ class RawSource(Settings, frozen=True, kw_only=True):
     """A further factor on that, for the records in which the teachers find nothing."""
     teachers: list[str] | None = None
     """Ask only these."""
+    scout: str | None = None
+    """A nertool model that reads first. Only the sentences of which it is unsure are taken."""
 
 
 class DistillSettings(TrainSettings, frozen=True, kw_only=True):
@@ -63,6 +65,8 @@ class DistillSettings(TrainSettings, frozen=True, kw_only=True):
         super().__post_init__()
         if self.recipe == "paper" or self.model == "crf":
             raise NertoolError("A student is a network trained by the default recipe.")
+        if self.projection == 0 and any(each.auxiliary for each in self.gold):
+            raise NertoolError("A source can be `auxiliary` only for a student with a projection.")
 
     @property
     def all_teachers(self) -> list[TeacherSource]:

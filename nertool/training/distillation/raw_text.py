@@ -1,46 +1,68 @@
 """Choosing the raw text that teachers label, and keeping held-out sentences out of it."""
 
 import random
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from nertool.document import Document
-from nertool.errors import RecordError
 from nertool.features.hashing import Substrings
-from nertool.formats.common.base import Unreadable
-from nertool.formats.options import RecordOptions
-from nertool.streaming.blocks import Blocks
+from nertool.streaming.blocks import read_texts
+from nertool.tagging.recogniser import Recogniser
 from nertool.text.arrays import owners
+from nertool.text.batch import Batch
 from nertool.text.kinds import DIGIT
 from nertool.text.language import detect_languages
 from nertool.text.normalise import normalise
 from nertool.text.sentences import sentence_starts
 from nertool.text.units import word_units
 from nertool.training.distillation.distill_settings import RawSource
+from nertool.training.distillation.opinions import LEAST_PROBABILITY
+from nertool.training.examples import chunks
 
+_UNSURE = 0.55  # the summed variance of a sentence's candidates; two labels at even odds have 0.5
 _SHORTEST = 4  # words and marks; a shorter sentence may turn up anywhere by chance
 
 
-def _texts(path: Path) -> Iterable[str]:
-    for document in (
-        each for batch in Blocks([path], RecordOptions()) for b in batch for each in b.documents()
-    ):
-        if isinstance(document, Unreadable):
-            raise RecordError(document.cause, document.file or "", document.line or 0)
-        yield document.text
+def _shuffled(source: RawSource) -> list[str]:
+    records = islice(read_texts(Path(source.path)), source.skip, source.lines)
+    texts = [text for text in records if text.strip()]
+    random.Random(0).shuffle(texts)
+    return texts
+
+
+def _first_words(texts: Iterable[str], words: int | None) -> list[str]:
+    """The distinct ones among the first texts that have that many words."""
+    taken, count = [], 0
+    for text in texts:
+        if words and count >= words:
+            break
+        taken.append(text)
+        count += len(text.split())
+    return list(dict.fromkeys(taken))
 
 
 def sample_texts(source: RawSource) -> list[str]:
     """The distinct records of a source in a seeded order, so that more `words` only add to fewer."""
-    texts = [text for text in islice(_texts(Path(source.path)), source.skip, source.lines) if text.strip()]
-    random.Random(0).shuffle(texts)
-    if source.words:
-        before = accumulate((len(text.split()) for text in texts), initial=0)
-        texts = [text for text, words in zip(texts, before, strict=False) if words < source.words]
-    return list(dict.fromkeys(texts))
+    return _first_words(_shuffled(source), source.words)
+
+
+def _unsure(texts: Sequence[str], scout: Recogniser) -> Iterator[str]:
+    for some in chunks([Document(line) for text in texts for line in text.split("\n")]):
+        batch = Batch.of(some)
+        units, spans = scout.splitter.units(batch), scout.candidates(batch, LEAST_PROBABILITY)
+        edges = scout.splitter.sentence_starts(batch, units).nonzero()[0]
+        starts, ends = units.starts[edges[:-1]], units.ends[edges[1:] - 1]
+        variance = np.bincount(owners(starts, spans.starts), spans.scores * (1 - spans.scores), len(starts))
+        unsure, joined = variance >= _UNSURE, "\n".join(batch.texts)
+        yield from (joined[start:end] for start, end in zip(starts[unsure], ends[unsure], strict=True))
+
+
+def unsure_sentences(source: RawSource, scout: Recogniser) -> list[str]:
+    """Those on which a teacher's time is best spent. They come from the other end than `sample_texts`."""
+    return _first_words(_unsure(_shuffled(source)[::-1], scout), source.words)
 
 
 class Exclusions:

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 import torch
 
-from nertool.features.featuriser import VECTORS, Column
+from nertool.features.featuriser import KINDS, VECTORS, Column
 from nertool.features.gazetteer_files import TYPES
 from nertool.features.vectors import DEFAULT_VECTORS
 from nertool.nn.network import Network
@@ -15,29 +15,27 @@ from nertool.training.optimisers import Optimiser
 from nertool.variants import VARIANTS
 
 _STRIDES = {"word": 1, "syllable": 3, "morpheme": 1}
+_OUTER_LAYERS = ("output", "types", "auxiliary")
 _WARM_UP = 0.03  # of the whole run
 
 
-class _MuonAndAdam(Optimiser):
+class MuonAndAdam(Optimiser):
     """Muon for the inner matrices and AdamW for the rest, at a linearly falling rate."""
 
     def __init__(self, network: Network, schedule: Schedule) -> None:
         super().__init__(network, schedule)
-        outer = ("output", "transition", "types")
-        inner = [each for name, each in self.dense.items() if each.ndim == 2 and not name.startswith(outer)]
+        matrices = {
+            name: each for name, each in self.dense.items() if name != "transition_scores" and each.ndim == 2
+        }
+        outer = [matrices.pop(name) for name in list(matrices) if name.startswith(_OUTER_LAYERS)]
         rest = [each for each in self.dense.values() if each.ndim == 1 or each is network.transition_scores]
         groups = [
-            {
-                "params": [
-                    self.dense[name] for name in ("output.weight", "types.weight") if name in self.dense
-                ],
-                "rate_factor": 1,
-            },
+            {"params": outer, "rate_factor": 1},
             {"params": list(network.embedder.parameters()), "rate_factor": 2},
             {"params": rest, "rate_factor": 2, "weight_decay": 0},
         ]
         adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True)
-        self.parts = [Muon(inner, schedule.weight_decay), adam]
+        self.parts = [Muon(list(matrices.values()), schedule.weight_decay), adam]
 
     def decay(self, progress: float, setbacks: int) -> float:
         return min(0.1 + progress / _WARM_UP, 1.01 - progress)
@@ -56,7 +54,7 @@ class Recipe:
     """How much general text a model that starts from another rehearses, as a multiple of the corpus."""
     tolerance: ClassVar[float] = 0
     """A later epoch is kept unless it falls this many standard errors short of the best."""
-    optimiser: ClassVar[type[Optimiser]] = _MuonAndAdam
+    optimiser: ClassVar[type[Optimiser]] = MuonAndAdam
 
     def architecture(self, name: str, unit: str) -> Architecture:
         variant = VARIANTS[name]
@@ -72,15 +70,14 @@ class Recipe:
 
     def features(self, lang: str, unit: str, *, own_vectors: bool) -> FeaturePlan:
         vectors, columns = {VECTORS: DEFAULT_VECTORS[lang]}, [Column("word", VECTORS)]
-        if unit == "syllable":
+        if unit != "word":
             vectors["bigrams"] = "ko-bigrams"
-            columns = [Column(f"morpheme-{part}", VECTORS) for part in ("starting", "ending", "covering")]
+            columns = columns if unit == "morpheme" else []
+            columns += [Column(f"morpheme-{part}", VECTORS) for part in ("starting", "ending", "covering")]
             columns += [Column(f"bigram-{side}", "bigrams") for side in ("left", "right")]
             learnt = [Learnt("lower", 48, min_count=2), Learnt("spacing", 4)]
             learnt += [Learnt("morpheme-lengths", 6), Learnt("morpheme-place", 6)]
-        elif unit == "morpheme":
-            learnt = [Learnt("pos-common", 12), Learnt("prefix-1", 12, min_count=2)]
-            learnt += [Learnt("suffix-1", 12, min_count=2), Learnt("spacing", 4), Learnt("capitals", 4)]
+            learnt += [Learnt("pos", 12)] if unit == "morpheme" else []
         else:
             learnt = [Learnt("lower", 26, min_count=4), Learnt("prefix-3", 12, min_count=5)]
             learnt += [Learnt("suffix-3", 16, min_count=5), Learnt("suffix-2", 8, min_count=5)]
@@ -88,13 +85,15 @@ class Recipe:
         if lang == "en" and not own_vectors:
             vectors["glove"] = "en-glove"
             columns.append(Column("lower", "glove"))
+            vectors[KINDS] = "en-kinds"
+            learnt.append(Learnt("kind", 12, min_count=3))
         return FeaturePlan(
             vectors, columns, [*learnt, Learnt("gap", 4), *(Learnt(f"listed-{kind}", 4) for kind in TYPES)]
         )
 
     def word_dropout(self, unit: str) -> dict[str, float]:
         """How often each table's row is shown as unknown, so that new words are nothing new."""
-        rates = {"lower": 0.02 if unit == "syllable" else 0.3, "prefix-3": 0.03, "suffix-3": 0.03}
+        rates = {"lower": 0.3 if unit == "word" else 0.02, "kind": 0.1, "prefix-3": 0.03, "suffix-3": 0.03}
         return rates | dict.fromkeys((VECTORS, "glove", "bigrams"), 0.05)
 
     def schedule(self, units: int, sentences: int) -> Schedule:
@@ -118,6 +117,9 @@ class Recipe:
 class Student(Recipe):
     name = "student"
     tolerance = 1
+
+    def word_dropout(self, unit: str) -> dict[str, float]:
+        return {name: min(rate, 0.15) for name, rate in super().word_dropout(unit).items()}
 
     def schedule(self, units: int, sentences: int) -> Schedule:
         """A student sees far more text than it can remember, so it needs little dropout."""

@@ -30,7 +30,7 @@ from nertool.training.teaching.teach_settings import TeachSettings
 from nertool.training.validation import HeldOut, Validation
 from nertool.workspace import Workspace, publish
 
-_UNMARKED = 0.05  # the weight, against O, of a label that a source does not mark
+_UNMARKED = 0.3  # the weight, against O, of an entity whose label a source does not mark
 _HEAD_RATE = 1e-3
 _WARM_UP = 0.06  # of the whole run
 _CHECKPOINT_SECONDS = 180
@@ -40,7 +40,7 @@ def _tag_weights(annotated: Annotated, sources: Sequence[PartialGold], scheme: S
     """[unit, tag]: 1 for what the annotations say or leave unknown, and 0 for what they rule out."""
     units, spans, _, unknown = annotated
     by_source = np.array([[label not in each.complete for label in scheme.labels] for each in sources])
-    outside = by_source[:, scheme.label_of] * np.float16(_UNMARKED)
+    outside = by_source[:, scheme.label_of] * np.where(scheme.legal[OUTSIDE], _UNMARKED, 1).astype(np.float16)
     outside[:, OUTSIDE] = 1
     edges = units.bounds[np.cumsum([0, *(len(each.documents) for each in sources)])]
     weights = np.repeat(outside, np.diff(edges), axis=0)
@@ -57,7 +57,7 @@ class _Run:
         self, tagger: EncoderTagger, sources: Sequence[PartialGold], settings: TeachSettings
     ) -> None:
         self.tagger, self.settings = tagger, settings
-        documents = [document for each in sources for document in each.documents]
+        documents = [document for each in sources for document in each.undoubted()]
         annotated = annotate(documents, tagger.splitter, tagger.scheme.labels)
         self.units, self.weights = annotated.units, _tag_weights(annotated, sources, tagger.scheme)
         edges = annotated.starts.nonzero()[0]

@@ -6,7 +6,11 @@ import torch
 import nertool
 from nertool.document import Document
 from nertool.errors import NertoolError
+from nertool.features.tables import read_arrays
+from nertool.nn.loss import auxiliary_loss
 from nertool.progress import Watcher
+from nertool.tagging.model import WEIGHTS
+from nertool.training import loop
 from nertool.training.distillation.distill import distill
 from nertool.training.distillation.distill_settings import (
     DistillSettings,
@@ -15,7 +19,7 @@ from nertool.training.distillation.distill_settings import (
     TeacherSource,
 )
 from nertool.training.distillation.ensemble import Voice, mean_opinion
-from nertool.training.distillation.raw_text import Exclusions, sample_texts
+from nertool.training.distillation.raw_text import Exclusions, sample_texts, unsure_sentences
 from nertool.training.distillation.teachers import ModelTeacher, open_teacher
 from nertool.training.distillation.transformer_teacher import TransformerTeacher
 from nertool.training.partial_gold import PartialGold
@@ -217,3 +221,36 @@ def test_a_teacher_for_another_language_is_refused(starter_workdir, small_model)
     settings = DistillSettings(lang="ko", teacher=[str(small_model)], raw=[RawSource(path="raw.txt")])
     with pytest.raises(NertoolError, match="tags en, and"):
         distill(settings, Workspace(starter_workdir))
+
+
+def test_a_scout_passes_on_only_the_sentences_that_it_is_unsure_of(tmp_path):
+    odd = "Then Vorth Zibbel Quang of Plinth-Okra met Xu Bravo Ten at Lumo Gant Nuvo."
+    (tmp_path / "raw.txt").write_text(f"It rained in Paris. {odd} We went home.\nNothing happened.\n")
+    scout = nertool.load("builtin").models["en"].recogniser
+    assert unsure_sentences(RawSource(path=tmp_path / "raw.txt"), scout) == [odd]
+
+
+def test_auxiliary_labels_are_learnt_and_not_stored(starter_workdir, tmp_path, monkeypatch):
+    kinds = {"Lima": "town", "Oslo": "town", "Everest": "peak", "Etna": "peak"}
+    (tmp_path / "fine.txt").write_text(
+        "".join(f"We saw <{name}:{kind}> there.\n" for name, kind in kinds.items())
+    )
+    fine = GoldSource(path=tmp_path / "fine.txt", labels={"*": "LOC"}, auxiliary=True, share=40)
+    sizes = {"hidden": 8, "projection": 16, "batch_size": 40, "epochs": 8, "learning_rate": 0.02}
+    settings = DistillSettings(
+        lang="en",
+        teacher=["builtin"],
+        gold=[fine],
+        corpus_share=0,
+        swaps=0,
+        out=tmp_path / "student",
+        **sizes,
+    )
+    losses = []
+    monkeypatch.setattr(
+        loop, "auxiliary_loss", lambda *given: losses.append(auxiliary_loss(*given)) or losses[-1]
+    )
+    folder = distill(settings, Workspace(starter_workdir))
+    assert losses[-1] < losses[0] / 10
+    assert not [name for name in read_arrays(folder / WEIGHTS)[0] if "auxiliary" in name]
+    assert [each[:2] for each in nertool.load(folder)("We saw Etna there.").entities] == [("Etna", "LOC")]

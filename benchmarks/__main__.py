@@ -12,7 +12,9 @@ from benchmarks.results import machine, merge
 
 SECTIONS = (
     "models",
+    "hiding",
     "tagging",
+    "answers",
     "shapes",
     "latency",
     "workers",

@@ -14,7 +14,8 @@ import psutil
 Row = dict[str, str | float | None]
 _PACKAGES = {
     "nertool", "numpy", "onnxruntime", "torch", "pytorch-crf", "spacy", "en_core_web_sm", "en_core_web_lg",
-    "python-crfsuite", "transformers", "pyspark", "gensim", "seqeval",
+    "python-crfsuite", "transformers", "pyspark", "gensim", "seqeval", "en_core_web_trf", "ko_core_news_lg",
+    "presidio_analyzer",
 }  # fmt: skip
 
 

@@ -33,6 +33,8 @@ def tools(bench: Bench, lang: str) -> list[Tool]:
     english_only = [
         SPACY_SMALL,
         Tool("spaCy large", program("spacy_tag", "en_core_web_lg"), 300_000),
+        Tool("spaCy transformer", program("spacy_tag", "en_core_web_trf"), 20_000),
         Tool("bert-base-NER", program("bert_tag"), 25_000),
     ]
-    return both_languages + english_only if lang == "en" else both_languages
+    korean_only = [Tool("spaCy large", program("spacy_tag", "ko_core_news_lg"), 100_000)]
+    return both_languages + (english_only if lang == "en" else korean_only)

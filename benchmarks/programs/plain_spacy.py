@@ -1,12 +1,21 @@
 """spaCy as it is when installed alone, to import or to run as its command.
 
-Where torch is installed, spaCy imports it, which would add to its start-up and memory.
+It imports torch and other packages' plug-ins where they are installed, which would add to its start-up and
+memory.
 """
 
 import sys
 from importlib import import_module
+from importlib.metadata import EntryPoints, distribution
+
+import catalogue
+
+_OWN = ("spacy", "spacy-legacy", "spacy-loggers", "thinc")
 
 sys.modules["torch"] = None  # type: ignore[assignment]
+catalogue.AVAILABLE_ENTRY_POINTS = EntryPoints(
+    each for name in _OWN for each in distribution(name).entry_points
+)
 spacy = import_module("spacy")
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
 """The other commands, beside a peer where there is one: wall time of the whole process, on one thread.
 
 `prepare` reads CoNLL03's three files, and then ten copies of them, in which each sentence ends with a word
-that names its copy, so that copies are distinct. `convert` and `spacy convert` rewrite the training file, as
-JSONL and as a DocBin. `evaluate --pred` and seqeval's report score the same column file of the bundled
-model's tags for the test set; nertool also gives a bootstrap interval and an error analysis. `embed` and
-gensim train the same skip-gram vectors on the same raw text, each with its own tokeniser.
+that names its copy, so that copies are distinct. `convert` and `evaluate` read the training file in the same
+two sizes. `spacy convert` rewrites it as a DocBin. `evaluate --pred` and seqeval's report score one file of
+the bundled model's tags for the test set; nertool also gives a bootstrap interval and an error analysis.
+`embed` and gensim train the same skip-gram vectors on the same raw text, each with its own tokeniser.
 """
 
 from pathlib import Path
@@ -40,12 +40,18 @@ def _row(name: str, command: Command, peer: str | None = None, theirs: Command =
     return row
 
 
-def _prepare_rows(corpora: dict[str, Path], folder: Path) -> list[Row]:
-    usages = [run(nertool("prepare", corpus, "--workdir", folder)) for corpus in corpora.values()]
-    return [
-        {"Corpus": name, "Seconds": used.wall, "Ratio": used.wall / usages[0].wall, "Peak MB": used.megabytes}
-        for name, used in zip(corpora, usages, strict=True)
-    ]
+def _growth_rows(corpora: list[Path], folder: Path) -> list[Row]:
+    commands = {
+        "`prepare`": [nertool("prepare", each, "--workdir", folder) for each in corpora],
+        "`convert`": [nertool("convert", each / "eng.train") for each in corpora],
+        "`evaluate`": [nertool("evaluate", each / "eng.train", "--model", "builtin") for each in corpora],
+    }
+    rows: list[Row] = []
+    for name, both in commands.items():
+        once, tenfold = map(run, both)
+        row: Row = {"Command": name, "Seconds": once.wall, "Peak MB": once.megabytes}
+        rows.append(row | {"Tenfold, seconds": tenfold.wall, "Tenfold, peak MB": tenfold.megabytes})
+    return rows
 
 
 def _other_rows(bench: Bench, corpus: Path, folder: Path) -> list[Row]:
@@ -83,6 +89,6 @@ def measure(bench: Bench) -> list[Table]:
         folder = Path(name)
         once, tenfold = _copies(bench, 1, folder / "once"), _copies(bench, 10, folder / "tenfold")
         return [
-            Table("`prepare`", _prepare_rows({"CoNLL03": once, "Ten times CoNLL03": tenfold}, folder)),
+            Table("On CoNLL03, and ten times it", _growth_rows([once, tenfold], folder)),
             Table("Other commands", _other_rows(bench, once, folder)),
         ]

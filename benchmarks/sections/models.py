@@ -6,7 +6,6 @@ both sides. It marks only some dates, so for dates and amounts the figure is the
 right label touches. Calibration is the expected calibration error over the scored entities.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -15,15 +14,15 @@ from statistics import fmean
 import msgspec
 
 import nertool
+from benchmarks.accuracy import WORLDWIDE, trimmed
 from benchmarks.bench import CONLL_TEST, Bench
 from benchmarks.results import Row, Table
-from nertool.document import Document, Entity
+from nertool.document import Document
 from nertool.evaluation.predictions import predict
 from nertool.formats.writing import write_documents
 
 _NAMES, _TITLES = ["PER", "LOC", "ORG"], ["PRODUCT", "EVENT", "WORK"]
 _NUMBERS = ["DATE", "TIME", "MONEY", "PERCENT"]
-_CORE = re.compile(r"""(?is)(?:the |["“‘'])*(.+?)["”’']*""")
 _FILES = {
     "CoNLL03 test": (CONLL_TEST, None),
     "WikiGold": ("en/wikigold/wikigold.conll.txt", _NAMES),
@@ -62,17 +61,11 @@ def _recased(bench: Bench, change: Callable[[str], str], path: Path) -> Path:
     return path
 
 
-def _trimmed(entity: Entity) -> Entity:
-    start, end = core.span(1) if (core := _CORE.fullmatch(entity.text)) else (0, len(entity.text))
-    label = "LOC" if entity.label == "FAC" else entity.label
-    return Entity(entity.text[start:end], label, entity.start + start, entity.start + end, entity.score)
-
-
 def _worldwide(bench: Bench, folder: Path) -> list[Row]:
-    gold = bench.corpus("en/worldwide/test.jsonl.xz")
+    gold = bench.corpus(WORLDWIDE)
     found = predict(nertool.load("builtin", lang="en"), gold)
     for document in (*gold, *found):
-        document.entities = list(map(_trimmed, document.entities))
+        document.entities = list(map(trimmed, document.entities))
     files = _written(gold, folder / "gold.jsonl"), _written(found, folder / "found.jsonl")
     rows = [_row("Worldwide", files[0], labels, files[1]) for labels in (_NAMES, ["NORP"])]
     for label in ("DATE", "MONEY"):

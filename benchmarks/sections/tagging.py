@@ -4,13 +4,14 @@ Speed is that of the whole process, from raw text on standard input to JSONL wit
 second of user and system CPU time. The text is distinct lines of news and Wikipedia in random order; a word
 is what stands between spaces. Slow tools read only the start of it, so each figure is also given net of the
 tool's own start-up, which is its time on one line. nertool's lead is the lesser of the two ratios. spaCy has
-only NER on, gives no scores, and is kept from importing torch, as if it were installed alone. BERT runs in
-float32.
+only NER on, gives no scores, and is kept from importing torch, as if it were installed alone. The two
+transformers run in float32.
 
-F1 is from each sentence's text, with the tool's own tokeniser: micro over PER, LOC and ORG in English, where
-the text is the corpus's tokens joined by spaces, and macro over the six labels on KLUE. CRFsuite is trained
-here on CoNLL03 or KLUE, and BERT was trained on CoNLL03. spaCy's models were trained on OntoNotes, whose
-conventions differ, which costs them F1; their PERSON counts as PER, and GPE and FAC as LOC.
+F1 is from raw lines, with the tool's own tokeniser: micro over PER, LOC and ORG, and macro over the six
+labels on KLUE. Worldwide's articles go in a paragraph a line, so no tool sees a whole article. The recent
+Korean lines are the model-labelled `names` test, whose training file nertool learnt from. CRFsuite is trained
+here on CoNLL03 or KLUE, and BERT was trained on CoNLL03. spaCy's models were trained on OntoNotes and KLUE;
+their PERSON counts as PER, and GPE and FAC as LOC.
 """
 
 from dataclasses import dataclass

@@ -9,7 +9,6 @@ import tldextract
 import_module("benchmarks.programs.plain_spacy")
 
 from presidio_analyzer import AnalyzerEngine, BatchAnalyzerEngine  # noqa: E402
-from presidio_anonymizer import AnonymizerEngine, OperatorConfig  # noqa: E402
 
 _BATCH_TEXTS = 64
 
@@ -17,11 +16,13 @@ _BATCH_TEXTS = 64
 def main() -> None:
     # Its e-mail recogniser would otherwise download the list of domain endings.
     tldextract.extract = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
-    texts, anonymiser = [json.loads(line)["text"] for line in sys.stdin], AnonymizerEngine()
-    mask = OperatorConfig("mask", {"masking_char": "*", "chars_to_mask": sys.maxsize, "from_end": False})
+    texts = [json.loads(line)["text"] for line in sys.stdin]
     findings = BatchAnalyzerEngine(AnalyzerEngine()).analyze_iterator(texts, "en", batch_size=_BATCH_TEXTS)
     for text, found in zip(texts, findings, strict=True):
-        print(json.dumps({"text": anonymiser.anonymize(text, found, {"DEFAULT": mask}).text}))
+        masked = list(text)  # Presidio's own anonymiser shifts the text where findings overlap
+        for each in found:
+            masked[each.start : each.end] = "*" * (each.end - each.start)
+        print(json.dumps({"text": "".join(masked)}))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ both sides. It marks only some dates, so for dates and amounts the figure is the
 right label touches. Calibration is the expected calibration error over the scored entities.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -68,14 +69,18 @@ def _worldwide(bench: Bench, folder: Path) -> list[Row]:
         document.entities = list(map(trimmed, document.entities))
     files = _written(gold, folder / "gold.jsonl"), _written(found, folder / "found.jsonl")
     rows = [_row("Worldwide", files[0], labels, files[1]) for labels in (_NAMES, ["NORP"])]
-    for label in ("DATE", "MONEY"):
+    for name, label, written in (
+        ("DATE", "DATE", "."),
+        ("MONEY", "MONEY", "."),
+        ("MONEY with a figure", "MONEY", r"\d"),
+    ):
         touched = [
             any(each.label == label and each.overlaps(entity) for each in guess.entities)
             for answer, guess in zip(gold, found, strict=True)
             for entity in answer.entities
-            if entity.label == label
+            if entity.label == label and re.search(written, entity.text)
         ]
-        rows.append({"Test set": "Worldwide", "Labels": label, "Touched, %": 100 * fmean(touched)})
+        rows.append({"Test set": "Worldwide", "Labels": name, "Touched, %": 100 * fmean(touched)})
     return rows
 
 

@@ -10,11 +10,11 @@ from importlib.metadata import EntryPoints, distribution
 
 import catalogue
 
-_OWN = ("spacy", "spacy-legacy", "spacy-loggers", "thinc")
+_WANTED = ("spacy", "spacy-legacy", "spacy-loggers", "thinc", "nertool")
 
 sys.modules["torch"] = None  # type: ignore[assignment]
 catalogue.AVAILABLE_ENTRY_POINTS = EntryPoints(
-    each for name in _OWN for each in distribution(name).entry_points
+    each for name in _WANTED for each in distribution(name).entry_points
 )
 spacy = import_module("spacy")
 

@@ -39,6 +39,7 @@ def test_bigrams_are_keyed_as_the_featuriser_looks_them_up(tmp_path):
 
 
 def test_morphemes_leave_their_particles(tmp_path):
+    pytest.importorskip("mecab")
     files = written(tmp_path, "  부산에서 일한다\n\n부산을 떠났다")
     assert word2vec(EmbedSettings(files=files, unit="morpheme", min_count=2)).words == ["부산"]
 

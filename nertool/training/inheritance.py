@@ -49,7 +49,7 @@ class Inheritance:
         """The fewer of the corpus's entities have one of the base's labels, the less there is to keep."""
         known = set(self._meant.values())
         shared = [entity.label in known for each in documents for entity in each.entities]
-        stake = 1 if self._keep else round(fmean(shared) ** 2, 2)
+        stake = 1 if self._keep or not shared else round(fmean(shared) ** 2, 2)
         return msgspec.structs.replace(
             schedule, anchor=schedule.anchor * stake, weight_decay=schedule.weight_decay * stake
         )

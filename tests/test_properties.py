@@ -94,7 +94,7 @@ def test_offsets_in_utf16_units_are_converted(path, document):
 def test_words_are_in_order_and_spell_their_spans(text):
     (words,) = word_tokens([text])
     assert all(word.form == text[word.start : word.end] != "" for word in words)
-    offsets = [offset for word in words for offset in word[1:3]]
+    offsets = [offset for word in words for offset in (word.start, word.end)]
     assert offsets == sorted(offsets)
 
 

@@ -151,7 +151,9 @@ def test_lists_of_any_type_decide_words_that_only_they_tell_apart(tmp_path, eage
     lines = [f"We ordered more <{name}:{kind}> again." for kind in kinds for name in names[kind][:40]]
     (tmp_path / "orders.txt").write_text("\n".join(lines))
     nertool.prepare(tmp_path / "orders.txt", gazetteers=tmp_path / "lists", workdir=tmp_path)
-    folder = nertool.train(workdir=tmp_path, **({"base": start} if start else eager["default"]))
+    folder = nertool.train(
+        workdir=tmp_path, **({"base": start} if start else eager["default"] | {"epochs": 15})
+    )
     unseen = [(name, kind) for kind in kinds for name in names[kind][40:]]
     right = sum(found(folder, f"We ordered more {name} again.") == [(name, kind)] for name, kind in unseen)
     assert right >= 22  # of 25; chance gives 5

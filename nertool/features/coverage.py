@@ -30,7 +30,7 @@ def coverage(
     documents: Sequence[Document], lang: str, unit: str, vectors: Table | None, gazetteers: Sequence[Table]
 ) -> Coverage:
     documents = documents[:: len(documents) // _SAMPLE + 1]
-    spelling = Spelling(Splitter(lang, unit).units(Batch.of(documents)))
+    spelling = Spelling(Splitter(lang, unit, whole_tokens=unit == "morpheme").units(Batch.of(documents)))
     vectors = vectors or default_vectors(DEFAULT_VECTORS[lang])
     rows = (
         match_morphemes(vectors, spelling).covering if unit == "syllable" else spelling.vector_rows(vectors)

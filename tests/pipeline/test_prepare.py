@@ -148,7 +148,8 @@ def test_labels_are_changed_in_every_split(folder):
     assert report.relabelled == {"LOC": None, "PER": "NAME"}
 
 
-def test_a_corpus_keeps_its_own_morphemes():
+def test_a_corpus_keeps_its_own_morphemes_and_needs_no_analyser(monkeypatch):
+    monkeypatch.delattr("nertool.text.morphemes.analyse")
     rows = "; 목포에 {0}\n$<목포:LC>에 {0}\n1\t목포\tNNP\tB_LC\n1\t에\tJKB\tO\n2\t{0}\tSN\tO\n"
     [(corpus, _)] = run(write("rows.txt", map(rows.format, range(10))), unit="morpheme")
     assert [token.pos for token in corpus.split("test")[0].tokens] == ["NNP", "JKB", "SN"]

@@ -21,7 +21,7 @@ class Point(NamedTuple):
 def _panel(axes: Axes, title: str, points: Sequence[Point]) -> None:
     speeds, scores = [point.speed for point in points], [point.f1 for point in points]
     span = max(max(scores) - min(scores), 10)
-    axes.set(title=title, xscale="log", xlim=(min(speeds) / 15, max(speeds) * 9))
+    axes.set(title=title, xscale="log", xlim=(min(speeds) / 40, max(speeds) * 9))
     axes.set_ylim(min(scores) - span / 5, max(scores) + span / 5)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.xaxis.set_minor_formatter(NullFormatter())

@@ -35,7 +35,7 @@ class GoldSource(Conventions, frozen=True, kw_only=True):
     teachers: list[str] | None = None
     """In distilling, ask only these what it leaves open."""
     auxiliary: bool = False
-    """In distilling, also learn its own labels, by layers that are then dropped. That helps fine-tuning."""
+    """In distilling, also learn its own labels, by layers that are then dropped."""
 
     @classmethod
     def of(cls, corpus: PreparedCorpus, share: float) -> Self:

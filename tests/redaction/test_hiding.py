@@ -162,3 +162,10 @@ def test_the_spool_stores_no_readable_text():
         assert b"Lopez" not in stored
         assert stored[:600] != stored[600:]
         assert list(spool) == pieces
+
+
+def test_a_mask_keeps_a_line_end_and_the_length():
+    assert (
+        nertool.redact("We met Maria\nLopez today.", style="mask", model="builtin")
+        == "We met **********\n today."
+    )

@@ -96,7 +96,7 @@ def auxiliary_loss(network: Network, states: Tensor, rows: np.ndarray, spans: Sp
     lengths, by_unit = spans.ends - spans.starts, np.zeros((len(states), len(sentences)), np.int64)
     by_unit[ranges(spans.starts, lengths), own.repeat(lengths)] = 1 + spans.labels.repeat(lengths)
     scores = (
-        network.auxiliary_units(states[:, sentences]).flatten(0, 1),
+        network.auxiliary_units(states[:, sentences.tolist()]).flatten(0, 1),
         network.type_scores(states, rows, spans.starts, spans.ends, network.auxiliary_spans),
     )
     first, second = (

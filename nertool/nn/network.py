@@ -127,6 +127,8 @@ class Network(nn.Module):
         first = lengths.cumsum() - lengths
         members, offsets = torch.from_numpy(inside).to(flat.device), torch.from_numpy(first).to(flat.device)
         mean = nn.functional.embedding_bag(members, flat, offsets, mode="mean")
-        edges = flat.index_select(0, members[np.column_stack([first, first + lengths - 1]).ravel()])
+        edges = flat.index_select(
+            0, members[torch.from_numpy(np.column_stack([first, first + lengths - 1]).ravel())]
+        )
         pooled = torch.cat([edges.view(len(rows), -1), mean], dim=-1)
         return self.lay_spans(TensorOps(offsets), pooled, types).float()

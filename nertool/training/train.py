@@ -42,7 +42,9 @@ class _CorpusData:
     def draw(self, generator: np.random.Generator) -> Iterator[Examples]:
         fresh = self.swapper.copies(generator)
         if self.rehearsed:
-            fresh += [self.rehearsal[at] for at in generator.choice(len(self.rehearsal), self.rehearsed)]
+            fresh += [
+                self.rehearsal[at] for at in generator.choice(len(self.rehearsal), self.rehearsed).tolist()
+            ]
         featurised = (Examples.of(each, self.featuriser) for each in _annotated(self.job, fresh))
         yield Examples.join([*self.examples, *featurised])
 

@@ -53,7 +53,7 @@ class TargetStore:
         """Everything that is ever shown, once."""
         shown = np.flatnonzero(self.shares)
         for some in np.array_split(shown, sum(self.sizes) // _CHUNK_CHARACTERS + 1):
-            yield [document for index in some for document in self.article(index)]
+            yield [document for index in some.tolist() for document in self.article(index)]
 
 
 def _recased(annotated: Annotated, kinds_by_text: np.ndarray) -> Annotated:
@@ -93,7 +93,7 @@ class StudentData:
             documents = copies[number :: self.chunk_count]
             kinds = [_AS_WRITTEN] * len(documents)
             for case, index in zip(*np.divmod(some, shares.shape[1]), strict=True):
-                documents += self.store.article(index)
+                documents += self.store.article(int(index))
                 kinds += [(_AS_WRITTEN, LOWER, UPPER)[case]] * (len(documents) - len(kinds))
             if documents:
                 annotated = _recased(annotate(documents, self.splitter, self.labels), np.array(kinds))

@@ -76,18 +76,9 @@ def _spellings(text: str, label: str) -> tuple[_Spelling, ...]:
     return tuple(spellings.values())
 
 
-@lru_cache(1 << 14)
-def _clues(name: str) -> list[str]:
-    """The words of a name in Latin letters, less those that can be no anchor."""
-    words = _WORDS.findall(name.casefold())
-    if all(len(word) <= 3 for word in words):
-        return words
-    return [word for word in words if len(word) > 3 or (len(word) > 1 and word not in _NO_NAMES)]
-
-
 def may_recur(name: str, rest: str) -> bool:
     """A quick test on a short, case-folded text, which spares most names the work of `Echoes`."""
-    return not name.isascii() or any(map(rest.__contains__, _clues(name)))
+    return not name.isascii() or any(map(rest.__contains__, _ASCII_WORDS.findall(name.lower())))
 
 
 def _evenly_spaced(text: str) -> str:

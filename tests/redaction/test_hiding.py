@@ -1,12 +1,16 @@
 """What is hidden in a text."""
 
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import nertool
+from nertool.document import Entity
+from nertool.redaction.drafts import Cutter, Draft, Findings, Placeholders
 from nertool.redaction.echoes import Echoes
+from nertool.redaction.forms import Cell, Form, Origin
 from nertool.redaction.rules import find_by_rule, with_numbers
 from nertool.redaction.spool import Spool
 from nertool.redaction.suspects import likely_stretches
@@ -169,3 +173,12 @@ def test_a_mask_keeps_a_line_end_and_the_length():
         nertool.redact("We met Maria\nLopez today.", style="mask", model="builtin")
         == "We met **********\n today."
     )
+
+
+@pytest.mark.parametrize(("name", "short"), [("3M Company", "3M"), ("AT&T Corporation", "AT&T")])
+def test_a_short_form_of_single_letters_is_sought_too(name, short):
+    text = f"{name} rose, and {short} said why."
+    cell = Cell(0, len(text), text, entities=[Entity(name, "ORG", 0, len(name), 1.0)])
+    form = Form(text, origin=Origin(0, Path("a.txt"), "text"), cells=[cell])
+    Cutter(Findings([cell]), [cell]).cut(form, draft := Draft(form.origin))
+    assert Placeholders("label").fill(draft) == "[ORG] rose, and [ORG] said why."

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.bench import Bench, read_lines, write_lines
+from benchmarks.bench import KLUE_DEV, Bench, read_lines, write_lines
 from benchmarks.processes import run
 from benchmarks.taggers import NERTOOL, Tool
 from nertool.document import Document, Entity, labels_in
@@ -27,7 +27,7 @@ WORLDWIDE = "en/worldwide/test.jsonl.xz"
 TEST_SETS = (
     Gold("Worldwide news", "en", WORLDWIDE),
     Gold("Recent news and headlines", "ko", "ko/names/test.jsonl"),
-    Gold("KLUE dev", "ko", "ko/klue/klue-ner-v1.1_dev.tsv"),
+    Gold("KLUE dev", "ko", KLUE_DEV),
 )
 _CORE = re.compile(r"""(?is)(?:the |["“‘'])*(.+?)["”’']*""")
 
@@ -84,7 +84,7 @@ def f1(bench: Bench, tool: Tool, gold: Gold) -> float:
     predicted = [
         _as_scored(each, gold) for each in _predictions(bench, tool, [each.text for each in answers])
     ]
-    if "klue" not in gold.file:
+    if gold.file != KLUE_DEV:
         return score(*settled(answers, predicted), ("PER", "LOC", "ORG")).micro.f1
     folded = match_labels(labels_in(predicted), labels_in(answers))  # KLUE's QT holds MONEY and PERCENT
     return score(answers, [each.relabelled(folded.get) for each in predicted]).macro.f1

@@ -11,6 +11,8 @@ from nertool.formats.reading import read_file
 CONLL = "en/conll2003"
 CONLL_TRAIN = f"{CONLL}/eng.train"
 CONLL_TEST = f"{CONLL}/eng.testb"
+WIKIGOLD = "en/wikigold/wikigold.conll.txt"
+KLUE_DEV = "ko/klue/klue-ner-v1.1_dev.tsv"
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from benchmarks.bench import Bench
+from benchmarks.bench import KLUE_DEV, Bench
 from benchmarks.spacy_training import DOMAINS, SPLITS, crossner_file
 from nertool.document import EITHER, Document, Entity
 from nertool.formats.reading import read_file
 
-KLUE_DEV = "ko/klue/klue-ner-v1.1_dev.tsv"
 _SENTENCES = 200
 _JOBS = re.compile(
     "(?<![가-힣])(?:부?회장|부?사장|대표|대통령|총리|장관|의원|교수|감독|배우|가수|작가|기자|변호사|대변인|위원장)"

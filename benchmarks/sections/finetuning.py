@@ -17,15 +17,15 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from benchmarks.bench import Bench
+from benchmarks.bench import KLUE_DEV, WIKIGOLD, Bench
 from benchmarks.processes import nertool, output_of, run
 from benchmarks.results import Row, Table
-from benchmarks.small_corpora import CORPORA, KLUE_DEV
+from benchmarks.small_corpora import CORPORA
 from benchmarks.spacy_training import DOMAINS, spacy_outcome
 from nertool.formats.writing import write_documents
 
 _SEEDS = (1, 2, 3)
-_WIKIGOLD, _NAMES = "en/wikigold/wikigold.conll.txt", "PER,LOC,ORG"
+_NAMES = "PER,LOC,ORG"
 
 
 class Case(NamedTuple):
@@ -40,10 +40,10 @@ _CASES = (
     *map(Case, DOMAINS),
     Case("MIT Restaurant"),
     Case("BC5CDR"),
-    Case("BC5CDR", "--keep-labels", _WIKIGOLD),
+    Case("BC5CDR", "--keep-labels", WIKIGOLD),
     Case("Korean jobs"),
     Case("Korean jobs", "--keep-labels", KLUE_DEV),
-    Case("People", general=_WIKIGOLD, shared="PER"),
+    Case("People", general=WIKIGOLD, shared="PER"),
     Case("Korean headlines", general=KLUE_DEV),
 )
 

@@ -16,7 +16,7 @@ import msgspec
 
 import nertool
 from benchmarks.accuracy import WORLDWIDE, trimmed
-from benchmarks.bench import CONLL_TEST, Bench
+from benchmarks.bench import CONLL_TEST, KLUE_DEV, WIKIGOLD, Bench
 from benchmarks.results import Row, Table
 from nertool.document import Document
 from nertool.evaluation.predictions import predict
@@ -26,13 +26,13 @@ _NAMES, _TITLES = ["PER", "LOC", "ORG"], ["PRODUCT", "EVENT", "WORK"]
 _NUMBERS = ["DATE", "TIME", "MONEY", "PERCENT"]
 _FILES = {
     "CoNLL03 test": (CONLL_TEST, None),
-    "WikiGold": ("en/wikigold/wikigold.conll.txt", _NAMES),
+    "WikiGold": (WIKIGOLD, _NAMES),
     "Universal NER EWT test": ("en/uner_ewt/en_ewt-ud-test.iob2", _NAMES),
     "English names test": ("en/names/test.jsonl", _NAMES),
     "English names test, titles": ("en/names/test.jsonl", _TITLES),
     "SLUE dev": ("en/slue/dev.jsonl.xz", _NUMBERS),
     "IE-ER": ("en/ieer", _NUMBERS),
-    "KLUE dev": ("ko/klue/klue-ner-v1.1_dev.tsv", None),
+    "KLUE dev": (KLUE_DEV, None),
     "Korean names test": ("ko/names/test.jsonl", _NAMES),
     "Korean names test, titles": ("ko/names/test.jsonl", _TITLES),
     "KMOU": ("ko/kmou", _NAMES),

@@ -216,9 +216,8 @@ def _read_lexicons(settings: PrepareSettings) -> tuple[Table | None, dict[str, l
         vectors = (
             Table.load(path) if path.suffix == ".safetensors" else vector_table(read_vectors(path, encoding))
         )
-    return vectors, read_gazetteers(
-        Path(settings.gazetteers).expanduser(), encoding
-    ) if settings.gazetteers else {}
+    names = read_gazetteers(Path(settings.gazetteers).expanduser(), encoding) if settings.gazetteers else {}
+    return vectors, names
 
 
 def _tables(vectors: Table | None, names: dict[str, list[str]], lang: str) -> dict[str, Table]:

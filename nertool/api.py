@@ -43,7 +43,7 @@ def load(
     lang: Literal["auto", "en", "ko"] = "auto",
     workdir: PathLike | None = None,
     labels: Names | None = None,
-    min_score: float = 0.0,
+    min_score: float | None = None,
     names: PathLike | None = None,
     patterns: PathLike | None = None,
 ) -> "Tagger":
@@ -53,7 +53,7 @@ def load(
     :param lang: The language of every text. `auto` goes text by text.
     :param workdir: The workspace, if not `$NERTOOL_WORKDIR` or `./nertool-work`.
     :param labels: Keep only the entities with these labels.
-    :param min_score: Drop the entities that score less.
+    :param min_score: Drop the entities that score less. 0 keeps the guesses that a model would leave out.
     :param names: A file of your own names and their labels, which win over the model's.
     :param patterns: A file of your own regular expressions and their labels, which do so too.
     """
@@ -72,7 +72,7 @@ def count(
     lang: Literal["auto", "en", "ko"] = "auto",
     workdir: PathLike | None = None,
     labels: Names | None = None,
-    min_score: float = 0.0,
+    min_score: float | None = None,
     names: PathLike | None = None,
     patterns: PathLike | None = None,
     input: str | None = None,

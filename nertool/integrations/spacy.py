@@ -135,7 +135,7 @@ class Component:
         "model": None,
         "lang": "auto",
         "labels": None,
-        "min_score": 0.0,
+        "min_score": None,
         "names": None,
         "patterns": None,
     },
@@ -146,7 +146,7 @@ def make_component(
     model: str | list[str] | None,
     lang: str,
     labels: list[str] | None,
-    min_score: float,
+    min_score: float | None,
     names: str | None,
     patterns: str | None = None,
 ) -> Component:

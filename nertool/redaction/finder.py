@@ -58,14 +58,18 @@ def _check(model: Model, wanted: Sequence[str]) -> None:
 @dataclass(frozen=True)
 class Finder:
     tagger: Tagger
-    """As `tag` would have it."""
+    """As `tag --min-score 0` would have it."""
     suspects: Suspects
     hides_unread: bool
 
     @classmethod
     def load(cls, settings: RedactSettings, workspace: Workspace) -> Self:
         unfiltered = TaggerSettings(
-            model=settings.model, lang=settings.lang, names=settings.names, patterns=settings.patterns
+            model=settings.model,
+            lang=settings.lang,
+            min_score=0,
+            names=settings.names,
+            patterns=settings.patterns,
         )
         tagger = Tagger.load(unfiltered, workspace)
         listed = {label for step in tagger.passes for label in getattr(step, "labels", ())} - {IGNORED}

@@ -99,4 +99,5 @@ class Model:
             config.temperature,
             head,
             config.silent_labels,
+            config.min_score,
         )

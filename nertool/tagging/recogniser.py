@@ -17,6 +17,7 @@ from nertool.text.units import Units
 
 _BATCH_MOVES = 1 << 24  # places times pairs of tags
 _BATCH_PADDING = 12  # sentences; one more batch costs about as much
+_SURE_SPAN = 0.9  # so sure an entity is given with its likeliest label, however unsure that is
 
 BatchScorer = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, Any]]
 """From each sentence's first unit and length to its tag scores, [time, batch, tag], and their states."""
@@ -53,6 +54,8 @@ class Recogniser:
     head: SpanHead | None = None
     silent: Sequence[str] = ()
     """Labels whose spans are left out."""
+    min_score: float = 0.0
+    """Under it, a span of the likeliest tags is doubtful."""
     batch_places: int = 8192
 
     def lattices(self, batch: Batch, units: Units) -> Iterator[tuple[Windows, Lattice, Any]]:
@@ -108,7 +111,7 @@ class Recogniser:
             units, first, last, batch.documents, softmax(types.take(rows, axis=0)) * scores[:, None]
         )
 
-    def find(self, batch: Batch) -> Spans:
+    def find(self, batch: Batch, *, doubtful: bool = False) -> Spans:
         """The likeliest entities. A score is the probability of the span, times that of its label."""
         units, spans, types = mentions = self.mentions(batch)
         if self.head and len(spans.starts):
@@ -117,7 +120,9 @@ class Recogniser:
                 heard, shares = self.votes(batch, mentions)
                 types[heard] += (shares * self.head.context).sum(axis=1)
             types = softmax(types)
-            spans = spans._replace(labels=types.argmax(axis=1), scores=spans.scores * types.max(axis=1))
+            scores = spans.scores * types.max(axis=1)
+            kept = doubtful | (scores >= self.min_score) | (spans.scores >= _SURE_SPAN)
+            spans = spans._replace(labels=types.argmax(axis=1), scores=scores).pick(kept)
         return self._in_text(spans, units)
 
     def candidates(self, batch: Batch, least: float) -> Spans:

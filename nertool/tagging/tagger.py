@@ -40,7 +40,9 @@ class TaggerSettings(Settings, frozen=True, kw_only=True):
     ] = None
     lang: Annotated[Literal["auto", "en", "ko"], Flag("`auto` goes line by line.")] = "auto"
     labels: Annotated[list[str] | None, Flag("Keep only these labels, such as PER,ORG.", commas=True)] = None
-    min_score: Annotated[Share, Flag("Drop entities that score less.")] = 0.0
+    min_score: Annotated[
+        Share | None, Flag("Drop entities that score less. 0 keeps every guess. [default: the model's own]")
+    ] = None
     names: Annotated[str | None, Flag("Your own dictionary of names and their labels.", metavar="FILE")] = (
         None
     )
@@ -87,6 +89,8 @@ class Tagger:
     """By language. A lone one gets every text, whatever its script."""
     lang: str = "auto"
     passes: Sequence[Pass] = ()
+    doubtful: bool = False
+    """Whether the models also give the guesses under their own least scores."""
 
     @classmethod
     def load(cls, settings: TaggerSettings, workspace: Workspace) -> "Tagger":
@@ -105,7 +109,7 @@ class Tagger:
             passes.append(MinScore(settings.min_score))
         if settings.labels is not None:
             passes.append(_only_labels(settings.labels, models, listed))
-        return cls(models, settings.lang, passes)
+        return cls(models, settings.lang, passes, doubtful=settings.min_score is not None)
 
     @cached_property
     def _identifiers(self) -> Identifiers:
@@ -166,9 +170,9 @@ class Tagger:
         parts = []
         for lang, model in self.models.items():
             if len(self.models) == 1:
-                parts.append(model.recogniser.find(pieces))
+                parts.append(model.recogniser.find(pieces, doubtful=self.doubtful))
             elif len(own := (pieces.langs == LANGUAGES.index(lang)).nonzero()[0]):
-                parts.append(model.recogniser.find(pieces.select(own)))
+                parts.append(model.recogniser.find(pieces.select(own), doubtful=self.doubtful))
         spans = self._identifiers(pieces, parts[0] if len(parts) == 1 else Spans.join(parts))
         for step in self.passes:
             spans = step(batch, spans)

@@ -72,11 +72,14 @@ def save_model(
             documents = [each for some in validation.sets for each in some.documents]
             context = fit_context(recogniser, documents, model.config.context).tolist()
             recogniser.head = recogniser.head._replace(context=np.array(context))
+            # A guess raises F1 only if its chance of being right is over half of it (Lipton et al., 2014).
+            recogniser.min_score = round(validation.f1(recogniser) / 200, 2)
         scores = validation.scores(recogniser)[0]
         default = model.config.default and not doubt_about(scores.micro)
         config = replace(
             model.config,
             temperature=recogniser.temperature,
+            min_score=recogniser.min_score,
             context=context,
             scores={"valid": scores},
             default=default,

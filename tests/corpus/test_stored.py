@@ -48,6 +48,8 @@ def test_unknown_stretches_are_stored_and_change_the_digest(tmp_path):
     corpus = written(tmp_path, content)
     assert (corpus.config.format, corpus.split("train")) == (3, content["train"])
     assert corpus.config.digest != PreparedCorpus.open(STORED).config.digest
+    released = PreparedCorpus.open(STORED.with_name("stored-format-3"))
+    assert {name: released.split(name) for name in SPLITS} == content
 
 
 def test_the_digest_follows_the_content_and_not_its_origin(tmp_path):

@@ -95,6 +95,18 @@ def test_a_sentence_column_parts_sentences(names):
     assert names(f"Sentence #,Word,POS,Tag\nSentence: 1{body}Sentence: 2{body}") == [ANA, ANA]
 
 
+def test_a_blank_row_parts_nothing_where_a_column_numbers_the_sentences(names):
+    body = rows("7,{w},{t}").replace("\n", "\n,,\n", 1)
+    assert names(f"sentence_id,word,tag\n{body}\n{rows('8,{w},{t}')}") == [ANA, ANA]
+
+
+@pytest.mark.parametrize("tags", ["PER PER OTHER. LOC", "PER. PER OTHER LOC"])
+def test_a_label_with_a_stray_full_stop_is_not_a_new_label(read, tags):
+    clean = rows("{w} {t}", ["PER", "OTHER", "OTHER", "OTHER"])
+    with pytest.raises(NertoolError, match=r"\.. is not a tag"):
+        read(f"{clean}\n" * 3 + f"{rows('{w} {t}', tags.split())}")
+
+
 def test_a_heading_does_not_turn_parts_of_speech_into_entities(names):
     assert names("word,tag,label\n" + rows("{w},NNP,{t}")) == [ANA]
 

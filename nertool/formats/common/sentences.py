@@ -69,6 +69,7 @@ def is_spelled(sentences: Sequence[Sentence]) -> bool:
 def mend_tags(sentences: Sequence[Sentence], into: Collector) -> None:
     """Repair the broken tags that have only one meaning. A sentence skipped for another is left with none."""
     distinct = set().union(*(sentence.tags for sentence in sentences))
+    strays = {tag for tag in distinct if (bare := tag.rstrip(".,;:")) != tag and bare in distinct}  # `PER.`
     outside = {tag for tag in distinct if tag.lower() in OUTSIDE_WORDS}
     if len(set(map(str.lower, outside))) == 1 and distinct.isdisjoint(OUTSIDE):
         into.report(sentences[0].lines[0], f"no tag is O, so {quote(min(outside))} was read as O")
@@ -80,6 +81,7 @@ def mend_tags(sentences: Sequence[Sentence], into: Collector) -> None:
         broken = {
             tag for tag in broken if tag == "o" or not tag[:1].isalpha() or any(map(parse_tag, tag.split()))
         }
+    broken |= strays
     for sentence in sentences:
         if broken.isdisjoint(sentence.tags) and "I" not in sentence.tags:
             continue

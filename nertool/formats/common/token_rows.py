@@ -48,13 +48,15 @@ def _with_whole_label(numbered: NumberedRow) -> NumberedRow:
 def sentences(
     rows: Iterable[NumberedRow], layout: Layout, refuse: Callable[[RecordError], None] = stop
 ) -> Iterator[Sentence]:
-    """A blank row, an article's marker or a new number in the column of sentences ends one.
+    """An article's marker ends one. So does a new number in a column of sentences, or else a blank row.
 
     If `refuse` returns, the sentence that has a broken row is left out.
     """
     taken: list[NumberedRow] = []
     group = sentence_id = text = None
     exact = broken = False
+    if layout.sentence is not None:
+        rows = (numbered for numbered in rows if "".join(numbered[1]).strip())
     for line, row in chain(rows, [(0, [""])]):
         if 0 < line <= layout.heading:
             continue

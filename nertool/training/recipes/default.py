@@ -3,6 +3,7 @@
 from typing import ClassVar, Literal
 
 import torch
+from msgspec.structs import replace
 
 from nertool.features.featuriser import KINDS, VECTORS, Column
 from nertool.features.gazetteer_files import TYPES
@@ -17,6 +18,7 @@ from nertool.variants import VARIANTS
 _STRIDES = {"word": 1, "syllable": 3, "morpheme": 1}
 _OUTER_LAYERS = ("output", "types", "auxiliary")
 _WARM_UP = 0.03  # of the whole run
+_LARGE_CORPUS = 200_000  # units
 
 
 class MuonAndAdam(Optimiser):
@@ -98,16 +100,20 @@ class Recipe:
 
     def schedule(self, units: int, sentences: int) -> Schedule:
         """A small corpus gets smaller batches and more epochs, so that it still has enough steps."""
-        batch_size = min(1024, max(192, units // 200))
-        return Schedule(
-            learning_rate=2e-3,
+        large = Schedule(
+            learning_rate=3e-3,
             weight_decay=0.05,
-            batch_size=batch_size,
-            epochs=min(40, max(10, 3000 * batch_size // max(units, 1))),
+            batch_size=2048,
+            epochs=13,
             dropout=0.25,
             hidden_dropout=0.3,
-            swaps=0.25,
+            swaps=0.1,
         )
+        if units >= _LARGE_CORPUS:
+            return large
+        batch_size = max(192, units // 200)
+        epochs = min(40, 3000 * batch_size // max(units, 1))
+        return replace(large, learning_rate=2e-3, batch_size=batch_size, epochs=epochs, swaps=0.25)
 
     def loss_divisor(self, schedule: Schedule, sentences_per_batch: float) -> float:
         """The objective is a mean over units."""

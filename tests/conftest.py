@@ -21,9 +21,8 @@ def starter_workdir(tmp_path_factory):
 def small_model(starter_workdir, tmp_path_factory):
     """The folder of a small English model, trained as a user would."""
     out = tmp_path_factory.mktemp("models") / "small"
-    return nertool.train(
-        lang="en", hidden=24, projection=32, epochs=8, threads=1, out=out, workdir=starter_workdir
-    )
+    settings = {"hidden": 24, "projection": 32, "epochs": 8, "learning_rate": 0.02, "threads": 1}
+    return nertool.train(lang="en", out=out, workdir=starter_workdir, **settings)
 
 
 @pytest.fixture(scope="session")

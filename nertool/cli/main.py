@@ -57,20 +57,36 @@ def _set_up_process() -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # torch's threads would stall a busy machine
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so part files are removed
     gc.set_threshold(100_000)  # batches and corpora are many small objects, and next to no garbage
-    atexit.register(gc.freeze)  # nor is it worth looking for at the exit
     warnings.showwarning = _show_warning  # type: ignore[assignment]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def main() -> None:
-    _set_up_process()
+def _exit_at_once() -> None:
+    """Python would go on to free every module and table, which is a tenth of a short run."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    os._exit(0)
+
+
+def _run_command() -> int | str | None:
+    """Gives the exit status."""
     asked = [name for name in COMMANDS if name in sys.argv[1:2]]  # loading one command starts faster
     try:
-        make_app(asked or COMMANDS)(prog_name="nertool")
+        return make_app(asked or COMMANDS)(prog_name="nertool")
+    except SystemExit as stop:
+        return stop.code
     except NertoolError as error:
         say(f"Error: {error}")
-        sys.exit(EXIT_WRONG_OPTION if isinstance(error, SettingError) else 1)
+        return EXIT_WRONG_OPTION if isinstance(error, SettingError) else 1
     except OSError as error:
         say(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
-        sys.exit(1)
+        return 1
+
+
+def main() -> None:
+    _set_up_process()
+    status: int | str | None = 1
+    atexit.register(lambda: status or _exit_at_once())  # before the libraries' own, so it runs after them
+    status = _run_command()
+    sys.exit(status)

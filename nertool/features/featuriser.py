@@ -1,7 +1,6 @@
 """From units to the rows that a network reads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -95,8 +94,7 @@ class Features:
         return table.index.find(self.hashes(column.feature))
 
 
-@dataclass
-class Featuriser:
+class Featuriser(NamedTuple):
     lang: str
     columns: Sequence[Column]
     tables: dict[str, Table]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ _GUESSED = ("NNP", "NA")  # a proper noun, and a word that could not be analysed
 _SYLLABLE_OR_RUN = re.compile(r"[가-힣]|[ᄀ-ᅞ][ᅡ-ᇿ]+|[^가-힣ᄀ-ᅞ\s]+")
 
 
-@dataclass(frozen=True)
-class Splitter:
+class Splitter(NamedTuple):
     lang: str
     unit: str
     whole_tokens: bool = False

@@ -15,6 +15,7 @@ from nertool.errors import NertoolError
 from nertool.features.featuriser import Column, Featuriser
 from nertool.features.tables import Table, read_arrays
 from nertool.features.vectors import default_vectors
+from nertool.resources import data_folder
 from nertool.tagging.config import ModelConfig, StoredFile
 from nertool.tagging.exported import ExportedNetwork
 from nertool.tagging.linear import LinearScorer
@@ -32,10 +33,11 @@ class Model:
         self.config = config = ModelConfig.read(folder)
         self.lang, self.unit, self.labels = config.lang, config.unit, config.labels
         self.all_labels = [*config.labels, *config.identifiers]
+        is_bundled = self.folder.parent == data_folder("bundled")  # the wheel has checksums of its own
         for file, stored in config.files.items():
             path = folder / file
             whole = path.is_file() and path.stat().st_size == stored.size
-            if not whole or stored.sha256 not in (None, stored.sha256 and file_digest(path)):
+            if not whole or (stored.sha256 and not is_bundled and stored.sha256 != file_digest(path)):
                 raise config.damaged(folder, file)
 
     @classmethod

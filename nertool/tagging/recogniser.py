@@ -1,10 +1,10 @@
 """From a batch of texts to scored spans, whatever computes the scores."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from nertool.crf.batches import Windows, by_length, padded_indices, windows
 from nertool.crf.lattice import Lattice
@@ -43,8 +43,7 @@ class Mentions(NamedTuple):
     types: np.ndarray
 
 
-@dataclass
-class Recogniser:
+class Recogniser(Struct):
     splitter: Splitter
     scorer: Scorer
     scheme: Scheme

@@ -1,10 +1,10 @@
 """Texts that are tagged together, with what is known of them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from nertool.text.arrays import owners
 from nertool.text.kinds import BREAK, DIGIT, LOWER, NEWLINE

@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from nertool.text.arrays import ranges
 from nertool.text.kinds import (
@@ -86,8 +86,7 @@ def _describe(codes: np.ndarray) -> np.ndarray:
     return _DESCRIPTIONS.take(codes)
 
 
-@dataclass(slots=True)
-class Characters:
+class Characters(Struct):
     """The visible characters of several texts, end to end. Whitespace survives only in `gaps`."""
 
     codes: np.ndarray

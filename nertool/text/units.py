@@ -1,11 +1,11 @@
 """The units that a model tags: words, syllables or morphemes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Protocol
 
 import numpy as np
+from msgspec import Struct
 
 from nertool.text.kinds import BLANK, BREAK, JOINED
 from nertool.text.normalise import Characters, normalise
@@ -22,8 +22,7 @@ class Span(Protocol):
     def end(self) -> int: ...
 
 
-@dataclass(slots=True)
-class Units:
+class Units(Struct):
     """The units of several texts, end to end."""
 
     chars: Characters

@@ -38,7 +38,7 @@ class Inheritance:
     def __init__(self, base: Model, labels: Sequence[str], *, keep: bool) -> None:
         """`labels` are the corpus's. With `keep`, the model gives the base's too."""
         own = base.config.network_labels
-        self._base, self._given = replace(base.recogniser, silent=()), set(labels)
+        self._base, self._given = msgspec.structs.replace(base.recogniser, silent=()), set(labels)
         self._meant = {label: label for label in own} | match_labels(own, labels, parents=not keep)
         self._keep, self._texts = keep, general_texts(base.lang)
         self.labels = sorted({*labels, *(self._meant[each] for each in base.labels if keep)})

@@ -1,10 +1,11 @@
 """Scoring a model on held-out sentences while it is being made."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from nertool.document import Document
 from nertool.scores import Scores, score, settled, spans

@@ -14,6 +14,7 @@ import nertool
 from nertool.crf.batches import LONGEST_WINDOW
 from nertool.tagging import tagger as module
 from nertool.text.tokens import Token
+from nertool.training.inheritance import general_texts
 
 ENGLISH, KOREAN = "Ana Ruiz flew to Lima.", "박지수가 부산에서 일한다"
 LINES = [
@@ -270,8 +271,20 @@ def test_a_wide_label_keeps_its_children(tmp_path):
         assert names(tagger("Ana Ruiz paid ten zorkmids for Zorbex.")) == [wanted]
 
 
-def test_min_score_keeps_the_entities_that_show_at_least_that_score(tagger):
-    entities = [each for document in tagger.tag(LINES) for each in document.entities]
+def test_a_trained_model_gives_its_doubtful_guesses_only_when_asked(small_model):
+    texts = general_texts("en")[:300]
+    usual, every = (
+        {(at, each) for at, document in enumerate(tagger.tag(texts)) for each in document.entities}
+        for tagger in (nertool.load(small_model), nertool.load(small_model, min_score=0))
+    )
+    assert usual < every
+    assert all(each.score <= 0.5 for _, each in every - usual)
+
+
+def test_min_score_keeps_the_entities_that_show_at_least_that_score():
+    entities = [
+        each for document in nertool.load("builtin", min_score=0).tag(LINES) for each in document.entities
+    ]
     least = sorted({each.score for each in entities})[2]
     kept = [each for one in nertool.load("builtin", min_score=least).tag(LINES) for each in one.entities]
     assert kept == [each for each in entities if each.score >= least]

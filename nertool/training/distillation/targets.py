@@ -61,8 +61,8 @@ def _recased(annotated: Annotated, kinds_by_text: np.ndarray) -> Annotated:
     chars = annotated.units.chars
     wanted = np.repeat(kinds_by_text, np.diff(chars.bounds))
     changes = ((chars.kinds == LOWER) | (chars.kinds == UPPER)) & (wanted != _AS_WRITTEN)
-    chars = replace(chars, kinds=np.where(changes, wanted, chars.kinds).astype(np.uint8))
-    return annotated._replace(units=replace(annotated.units, chars=chars))
+    chars = msgspec.structs.replace(chars, kinds=np.where(changes, wanted, chars.kinds).astype(np.uint8))
+    return annotated._replace(units=msgspec.structs.replace(annotated.units, chars=chars))
 
 
 def _with_line_breaks(annotated: Annotated, generator: np.random.Generator) -> Annotated:

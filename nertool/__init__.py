@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from nertool.errors import NertoolError, NertoolWarning
     from nertool.tagging.tagger import Tagger
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Document", "Entity", "NertoolError", "NertoolWarning", "Tagger",
     "count", "evaluate", "load", "prepare", "redact", "train",

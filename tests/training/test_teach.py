@@ -1,7 +1,10 @@
+import json
+
 import pytest
 import torch
 
 import nertool
+from nertool.errors import NertoolError
 from nertool.progress import Watcher
 from nertool.training.distillation.teachers import open_teacher
 from nertool.training.partial_gold import GoldSource
@@ -49,6 +52,15 @@ def test_a_teacher_ends_an_entity_inside_a_piece_and_learns_each_sources_labels(
         [(0, 2, "LOC"), (5, 7, "LOC")],
         [(0, 2, "DATE")],
     ]
+
+
+def test_a_teacher_may_keep_only_its_encoders_first_layers(settings, tmp_path):
+    settings, workspace = settings.replace(epochs=1, frozen=0), Workspace(tmp_path)
+    folder = teaching.teach(settings.replace(layers=1), workspace)
+    assert json.loads((folder / "config.json").read_text())["num_hidden_layers"] == 1
+    assert len(open_teacher(folder.name, "ko", "cpu", workspace).opinions(["오늘 왔다"])) == 1
+    with pytest.raises(NertoolError, match=r"--layers is 3, and .* has only 2"):
+        teaching.teach(settings.replace(layers=3), workspace)
 
 
 def test_a_stopped_run_resumes_to_the_same_teacher(settings, tmp_path, monkeypatch):

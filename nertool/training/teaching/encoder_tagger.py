@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from nertool.crf.batches import padded_indices
 from nertool.crf.scheme import Scheme
+from nertool.errors import NertoolError
 from nertool.features.splitter import Splitter
 from nertool.nn.devices import has_fast_bfloat16, reduced_precision
 from nertool.nn.hugging_face import load_pretrained, piece_limit
@@ -61,13 +62,17 @@ class _Head(nn.Module):
 
 
 class EncoderTagger(nn.Module):
-    def __init__(self, name: str, config: TeacherConfig) -> None:
+    def __init__(self, name: str, config: TeacherConfig, layers: int | None = None) -> None:
         super().__init__()
         self.config, self.scheme = config, Scheme(config.labels)
         self.splitter = Splitter(config.lang, config.unit)
         self.tokenizer: Any = load_pretrained("AutoTokenizer", name)
-        self.encoder: Any = load_pretrained("AutoModel", name).float()
+        depth = load_pretrained("AutoConfig", name).num_hidden_layers
+        if layers and layers > depth:
+            raise NertoolError(f"--layers is {layers}, and {name} has only {depth}.")
+        self.encoder: Any = load_pretrained("AutoModel", name, num_hidden_layers=layers or depth).float()
         self.head = _Head(self.encoder.config.hidden_size, len(self.scheme))
+        self._frozen: list[nn.Module] = []
 
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> Self:
@@ -82,7 +87,22 @@ class EncoderTagger(nn.Module):
         self.tokenizer.save_pretrained(folder)
         save_file(self.head.state_dict(), folder / _HEAD)
 
-    def layers(self) -> list[nn.Module]:
+    def freeze(self, count: int) -> None:
+        """Fix the word embeddings and the first layers."""
+        self._frozen = [self.encoder.get_input_embeddings(), *self._layers()[:count]]
+        if count and hasattr(self.encoder, "embeddings"):  # so no gradient passes the frozen layers
+            self._frozen.append(self.encoder.embeddings)
+        for module in self._frozen:
+            module.requires_grad_(False)
+
+    def train(self, mode: bool = True) -> Self:
+        """Frozen layers have no dropout, which on a CPU takes a fifth of their time."""
+        super().train(mode)
+        for module in self._frozen:
+            module.eval()
+        return self
+
+    def _layers(self) -> list[nn.Module]:
         count = self.encoder.config.num_hidden_layers
         return next(
             (list(m) for m in self.encoder.modules() if isinstance(m, nn.ModuleList) and len(m) == count), []

@@ -67,12 +67,7 @@ class _Run:
         )
         self.shares = by_document[self.units.bounds.searchsorted(self.first, side="right") - 1]
 
-        for frozen in (tagger.encoder.get_input_embeddings(), *tagger.layers()[: settings.frozen]):
-            frozen.requires_grad_(False)
-        if settings.frozen and hasattr(
-            tagger.encoder, "embeddings"
-        ):  # so no gradient passes the frozen layers
-            tagger.encoder.embeddings.requires_grad_(False)
+        tagger.freeze(settings.frozen)
         self.trained = torch.nn.ParameterList(each for each in tagger.parameters() if each.requires_grad)
         groups = [
             {
@@ -158,7 +153,7 @@ def teach(settings: TeachSettings, workspace: Workspace, watcher: Watcher = SILE
         corpus=Reference(corpus.name, corpus.config.digest),
     )
     torch.manual_seed(settings.seed)
-    tagger = EncoderTagger(settings.encoder, config).to(device)
+    tagger = EncoderTagger(settings.encoder, config, settings.layers).to(device)
     run = _Run(tagger, sources, settings)
     key = digest(
         settings.replace(resume=False, threads=None, device="auto"), run.weights, run.units.chars.codes

@@ -21,6 +21,7 @@ class TeachSettings(Settings, frozen=True, kw_only=True):
     corpus_share: Weight = 1.0
     """How often each sentence of the corpus is shown in an epoch."""
     epochs: Annotated[Count, Flag("Passes over the corpus.")] = 3
+    layers: Annotated[Count | None, Flag("Use only the encoder's first layers. [default: all]")] = None
     frozen: Annotated[Natural, Flag("How many of the encoder's first layers are left as they are.")] = 3
     learning_rate: Annotated[Annotated[float, Meta(gt=0)], Flag("The encoder's, at its highest.")] = 6e-5
     batch_size: Annotated[Count, Flag("Words or syllables in a batch.")] = 768

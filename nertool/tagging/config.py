@@ -106,8 +106,8 @@ class ModelConfig(Config, frozen=True, kw_only=True):
     """Whether a bare `nertool tag` may use it without being told to."""
     temperature: float = 1.0
     """Divides the tag scores, so that probabilities are calibrated."""
-    min_score: float = 0.0
-    """It leaves out its guesses that score less, unless it is asked for them."""
+    min_scores: dict[str, float] = {}
+    """By label. It leaves out its guesses that score less, unless it is asked for them."""
     context: list[list[float]] = []
     """[relation, label]: the weight of a name's other mentions in its document."""
     silent_labels: list[str] = []

@@ -91,6 +91,7 @@ class Model:
                     config.network_labels,
                     network.type_scores,
                     np.array(config.context) if config.context else None,
+                    np.array([config.min_scores.get(label, 0) for label in config.network_labels]),
                 )
         scheme = BOUNDARIES if head else Scheme(config.network_labels, config.prefixes)
         return Recogniser(
@@ -101,5 +102,4 @@ class Model:
             config.temperature,
             head,
             config.silent_labels,
-            config.min_score,
         )

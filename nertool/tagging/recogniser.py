@@ -32,6 +32,8 @@ class SpanHead(NamedTuple):
     """From a batch's states, and each span's sentence, start and end, to [span, label] scores."""
     context: np.ndarray | None = None
     """[relation, label]: what the vote of a name's other mentions adds to those scores."""
+    min_scores: np.ndarray | None = None
+    """For each label, the score under which a guess is doubtful."""
 
 
 class Mentions(NamedTuple):
@@ -53,8 +55,6 @@ class Recogniser(Struct):
     head: SpanHead | None = None
     silent: Sequence[str] = ()
     """Labels whose spans are left out."""
-    min_score: float = 0.0
-    """Under it, a span of the likeliest tags is doubtful."""
     batch_places: int = 8192
 
     def lattices(self, batch: Batch, units: Units) -> Iterator[tuple[Windows, Lattice, Any]]:
@@ -119,9 +119,10 @@ class Recogniser(Struct):
                 heard, shares = self.votes(batch, mentions)
                 types[heard] += (shares * self.head.context).sum(axis=1)
             types = softmax(types)
-            scores = spans.scores * types.max(axis=1)
-            kept = doubtful | (scores >= self.min_score) | (spans.scores >= _SURE_SPAN)
-            spans = spans._replace(labels=types.argmax(axis=1), scores=scores).pick(kept)
+            is_sure = spans.scores >= _SURE_SPAN
+            spans = spans._replace(labels=types.argmax(axis=1), scores=spans.scores * types.max(axis=1))
+            if self.head.min_scores is not None and not doubtful:
+                spans = spans.pick(is_sure | (spans.scores >= self.head.min_scores.take(spans.labels)))
         return self._in_text(spans, units)
 
     def candidates(self, batch: Batch, least: float) -> Spans:

@@ -65,21 +65,22 @@ def save_model(
     """Whole or not at all. The recorded scores are those of the folder as written, quantised."""
     with scratch_folder(folder.resolve()) as scratch:
         model = Model.save(scratch, *trained)
-        recogniser, context = model.recogniser, []
+        recogniser, context, min_scores = model.recogniser, [], {}
         if calibrate:
             recogniser.temperature = validation.temperature(recogniser)
         if recogniser.head:
             documents = [each for some in validation.sets for each in some.documents]
             context = fit_context(recogniser, documents, model.config.context).tolist()
             recogniser.head = recogniser.head._replace(context=np.array(context))
-            # A guess raises F1 only if its chance of being right is over half of it (Lipton et al., 2014).
-            recogniser.min_score = round(validation.f1(recogniser) / 200, 2)
+            min_scores = validation.min_scores(recogniser)
+            by_label = [min_scores.get(label, 0) for label in recogniser.head.labels]
+            recogniser.head = recogniser.head._replace(min_scores=np.array(by_label))
         scores = validation.scores(recogniser)[0]
         default = model.config.default and not doubt_about(scores.micro)
         config = replace(
             model.config,
             temperature=recogniser.temperature,
-            min_score=recogniser.min_score,
+            min_scores=min_scores,
             context=context,
             scores={"valid": scores},
             default=default,

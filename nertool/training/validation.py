@@ -1,5 +1,6 @@
 """Scoring a model on held-out sentences while it is being made."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -53,6 +54,15 @@ class Validation:
 
     def f1(self, recogniser: Recogniser) -> float:
         return float(np.mean([each.micro.f1 for each in self.scores(recogniser)]))
+
+    def min_scores(self, recogniser: Recogniser) -> dict[str, float]:
+        """Half of each label's F1, which any less likely guess would lower (Lipton et al., 2014)."""
+        correct, total = Counter[str](), Counter[str]()
+        for scores in self.scores(recogniser):
+            for label, each in scores.labels.items():
+                correct[label] += each.correct
+                total[label] += each.predicted + each.gold
+        return {label: round(count / total[label], 2) for label, count in sorted(correct.items()) if count}
 
     def _log_loss(self, recogniser: Recogniser) -> float:
         """Of the entities' scores as bets that they are right."""

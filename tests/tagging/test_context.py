@@ -92,17 +92,25 @@ def test_a_score_is_the_probability_of_the_span_over_all_paths_times_that_of_its
 
 
 @pytest.mark.parametrize(
-    ("span", "label", "given"), [(0.7, 0.9, True), (0.7, 0.6, False), (0.55, 0.8, False), (0.95, 0.51, True)]
+    ("span", "place", "given"),
+    [
+        (0.7, 0.9, ["LOC"]),
+        (0.7, 0.6, []),
+        (0.55, 0.8, []),
+        (0.95, 0.51, ["LOC"]),
+        (0.7, 0.4, [LABELS[1]]),
+        (0.55, 0.4, []),
+    ],
 )
-def test_a_guess_under_the_least_score_is_left_out_unless_it_is_surely_an_entity(span, label, given):
+def test_a_guess_under_its_labels_least_score_is_left_out_unless_it_is_surely_an_entity(span, place, given):
     scores = np.log([[[1 - span, 1, 1, 1, span]]])  # one word can only be O or S
-    head = SpanHead(LABELS, lambda *_: np.log([[label, 1 - label]]))
+    head = SpanHead(LABELS, lambda *_: np.log([[place, 1 - place]]), min_scores=np.array([0.5, 0.35]))
     recogniser = Recogniser(
         Splitter("en", "word"), lambda _: lambda *_: (scores.copy(), None), BOUNDARIES, LEGAL, head=head
     )
-    recogniser.min_score, batch = 0.5, Batch.of_texts(["Oslo"])
-    assert recogniser.find(batch).labels.tolist() == ["LOC"] * given
-    assert recogniser.find(batch, doubtful=True).scores == pytest.approx([span * label])
+    batch = Batch.of_texts(["Oslo"])
+    assert recogniser.find(batch).labels.tolist() == given
+    assert recogniser.find(batch, doubtful=True).scores == pytest.approx([span * max(place, 1 - place)])
 
 
 def test_a_column_file_is_tagged_by_article_as_a_text_would_be(tmp_path):

@@ -14,7 +14,7 @@ from nertool.document import Document
 from nertool.errors import NertoolError, NertoolWarning, RecordError, TooLongError
 from nertool.formats.common.base import Format, Reader, Unreadable
 from nertool.formats.common.rows import row_of
-from nertool.formats.options import ReadOptions, RecordOptions
+from nertool.formats.options import InputOptions, ReadOptions, RecordOptions
 from nertool.formats.plain import may_be_wrapped, refuse_fields
 from nertool.formats.registry import READABLE, get_format, named_by
 from nertool.text.printable import printable
@@ -248,7 +248,7 @@ class Blocks:
 
 def read_texts(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """The text of each record of a file."""
-    for batch in Blocks([path], RecordOptions(encoding=encoding)):
+    for batch in Blocks([path], InputOptions(encoding=encoding).for_reading()):
         for document in (each for block in batch for each in block.documents()):
             if isinstance(document, Unreadable):
                 raise RecordError(document.cause, document.file or "", document.line or 0)

@@ -55,5 +55,5 @@ def test_too_little_text_and_a_taken_name_are_refused(tmp_path):
 
 
 def test_only_the_text_of_a_record_is_embedded(tmp_path):
-    (path := tmp_path / "raw.jsonl").write_text('{"id": 7, "text": "Ana left\\nLima"}\n')
+    (path := tmp_path / "raw.jsonl").write_text('{"id": 7, "text": "Ana left\\nLima", "entities": []}\n')
     assert sorted(word2vec(EmbedSettings(files=[path], min_count=1)).words) == ["Ana", "Lima", "left"]

@@ -130,7 +130,7 @@ def distill(settings: DistillSettings, workspace: Workspace, watcher: Watcher = 
         raise NertoolError(f"{corpus.name} is prepared by morpheme. Distilling needs words or syllables.")
     labels = sorted({*corpus.labels, *settings.more_labels})
     job.config = replace(job.config, labels=labels, identifiers=list(settings.identifiers))
-    own = GoldSource.of(corpus, settings.corpus_share)
+    own = GoldSource.of(corpus, settings.corpus_share).replace(teachers=settings.corpus_teachers)
     sets = [
         PartialGold.read(each, labels).held_out() for each in (own.replace(split="valid"), *settings.valid)
     ]

@@ -56,6 +56,8 @@ class DistillSettings(TrainSettings, frozen=True, kw_only=True):
     """More validation sets, scored on the labels that each has."""
     exclude: Annotated[list[str], Flag("An annotated file whose sentences must not be learnt.")] = []
     corpus_share: Weight = 2.0
+    corpus_teachers: list[str] | None = None
+    """Ask only these what the corpus leaves open."""
     lower_share: Annotated[Weight, Flag("Share of sentences also shown in lower case.")] = 0.0
     upper_share: Annotated[Weight, Flag("Share of sentences also shown in capitals.")] = 0.0
     share_vectors: bool = False

@@ -217,6 +217,34 @@ def test_a_student_learns_from_raw_text_but_not_from_held_out_sentences(starter_
         ]
 
 
+def test_a_student_may_start_from_a_model_and_the_corpus_may_have_its_own_teachers(
+    starter_workdir, tmp_path, monkeypatch
+):
+    teachers = {name: ListTeacher(name, {"Monday": "DATE"}) for name in ("quick", "slow")}
+    monkeypatch.setattr("nertool.training.distillation.distill.open_teacher", lambda name, *_: teachers[name])
+    (tmp_path / "gold.txt").write_text("<Ana:PER> left on Monday.\n")
+    settings = DistillSettings(
+        lang="en",
+        base="builtin",
+        teacher=list(teachers),
+        more_labels=["DATE"],
+        gold=[GoldSource(path=tmp_path / "gold.txt")],
+        corpus_teachers=["quick"],
+        corpus_share=0.02,
+        epochs=1,
+        swaps=0,
+        learning_rate=1e-5,
+        out=tmp_path / "student",
+    )
+    student = nertool.load(distill(settings, Workspace(starter_workdir)))
+    assert teachers["slow"].asked == ["Ana left on Monday."]
+    assert len(teachers["quick"].asked) > 10
+    assert [each[:2] for each in student("Ana Ruiz flew to Lima.").entities] == [
+        ("Ana Ruiz", "PER"),
+        ("Lima", "LOC"),
+    ]
+
+
 def test_a_teacher_for_another_language_is_refused(starter_workdir, small_model):
     settings = DistillSettings(lang="ko", teacher=[str(small_model)], raw=[RawSource(path="raw.txt")])
     with pytest.raises(NertoolError, match="tags en, and"):

@@ -91,8 +91,7 @@ class Model:
                     config.network_labels,
                     network.type_scores,
                     np.array(config.context) if config.context else None,
-                    np.array([config.min_scores.get(label, 0) for label in config.network_labels]),
-                )
+                ).with_min_scores(config.min_scores)
         scheme = BOUNDARIES if head else Scheme(config.network_labels, config.prefixes)
         return Recogniser(
             config.splitter,

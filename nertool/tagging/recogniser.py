@@ -1,6 +1,6 @@
 """From a batch of texts to scored spans, whatever computes the scores."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,9 @@ class SpanHead(NamedTuple):
     """[relation, label]: what the vote of a name's other mentions adds to those scores."""
     min_scores: np.ndarray | None = None
     """For each label, the score under which a guess is doubtful."""
+
+    def with_min_scores(self, by_label: Mapping[str, float]) -> "SpanHead":
+        return self._replace(min_scores=np.array([by_label.get(label, 0) for label in self.labels]))
 
 
 class Mentions(NamedTuple):

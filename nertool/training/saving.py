@@ -71,10 +71,9 @@ def save_model(
         if recogniser.head:
             documents = [each for some in validation.sets for each in some.documents]
             context = fit_context(recogniser, documents, model.config.context).tolist()
-            recogniser.head = recogniser.head._replace(context=np.array(context))
-            min_scores = validation.min_scores(recogniser)
-            by_label = [min_scores.get(label, 0) for label in recogniser.head.labels]
-            recogniser.head = recogniser.head._replace(min_scores=np.array(by_label))
+            head = recogniser.head._replace(context=np.array(context))
+            min_scores = validation.min_scores(recogniser, head)
+            recogniser.head = head.with_min_scores(min_scores)
         scores = validation.scores(recogniser)[0]
         default = model.config.default and not doubt_about(scores.micro)
         config = replace(

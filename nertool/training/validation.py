@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from nertool.document import Document
 from nertool.scores import Scores, score, settled, spans
 from nertool.tagging.found import Found
-from nertool.tagging.recogniser import Recogniser
+from nertool.tagging.recogniser import Recogniser, SpanHead
 from nertool.text.batch import Batch
 from nertool.training.examples import chunks
 
@@ -55,14 +55,24 @@ class Validation:
     def f1(self, recogniser: Recogniser) -> float:
         return float(np.mean([each.micro.f1 for each in self.scores(recogniser)]))
 
-    def min_scores(self, recogniser: Recogniser) -> dict[str, float]:
-        """Half of each label's F1, which any less likely guess would lower (Lipton et al., 2014)."""
+    def _f1_by_label(self, recogniser: Recogniser) -> dict[str, float]:
+        """Over all the sets together."""
         correct, total = Counter[str](), Counter[str]()
         for scores in self.scores(recogniser):
             for label, each in scores.labels.items():
                 correct[label] += each.correct
                 total[label] += each.predicted + each.gold
-        return {label: round(count / total[label], 2) for label, count in sorted(correct.items()) if count}
+        return {label: 2 * count / total[label] for label, count in correct.items() if count}
+
+    def min_scores(self, recogniser: Recogniser, head: SpanHead) -> dict[str, float]:
+        """Half of each label's F1, which any less likely guess would lower (Lipton et al., 2014).
+
+        That holds only where the scores are calibrated, so a label that would lose by it gets none.
+        """
+        before = self._f1_by_label(replace(recogniser, head=head))
+        halves = {label: round(f1 / 2, 2) for label, f1 in sorted(before.items())}
+        after = self._f1_by_label(replace(recogniser, head=head.with_min_scores(halves)))
+        return {label: half for label, half in halves.items() if after.get(label, 0) >= before[label]}
 
     def _log_loss(self, recogniser: Recogniser) -> float:
         """Of the entities' scores as bets that they are right."""

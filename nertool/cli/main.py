@@ -9,7 +9,7 @@ import sys
 import warnings
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -62,7 +62,7 @@ def _set_up_process() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def _exit_at_once() -> None:
+def _exit_at_once() -> NoReturn:
     """Python would go on to free every module and table, which is a tenth of a short run."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.flush()
